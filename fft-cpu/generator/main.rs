@@ -17,6 +17,11 @@ const RADICES: [usize; 20] =
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=generator");
+    // A dependent's debug build leaves out whatever only pays when it is optimised.
+    println!("cargo::rustc-check-cfg=cfg(unoptimised)");
+    if env::var("OPT_LEVEL").is_ok_and(|level| level == "0") {
+        println!("cargo::rustc-cfg=unoptimised");
+    }
     let mut source = dispatch_macro();
     source.extend(RADICES.map(butterfly));
     let folder = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;

@@ -20,7 +20,7 @@ pub trait Float: num_traits::Float + Send + Sync + 'static {
 }
 
 macro_rules! floats {
-    ($($float:ty: $vector:ident),+) => {$(
+    ($($float:ty: $vector:ident or $narrow:ident),+) => {$(
         impl Float for $float {
             #[inline(always)]
             fn from_f64(value: f64) -> Self {
@@ -37,10 +37,11 @@ macro_rules! floats {
                     #[cfg(target_arch = "x86_64")]
                     KernelSet::of::<crate::simd::avx512::$vector>(Simd::Avx512),
                     #[cfg(target_arch = "x86_64")]
-                    KernelSet::of::<crate::simd::avx2::$vector>(Simd::Avx2),
+                    KernelSet::of::<crate::simd::avx2::$vector>(Simd::Avx2)
+                        .with_narrow::<crate::simd::avx2::$vector, crate::simd::narrow::$narrow>(),
                     #[cfg(target_arch = "x86_64")]
                     KernelSet::of::<Portable<$float>>(Simd::Portable)
-                        .with_short::<crate::simd::one_lane::$vector>(Simd::Avx2),
+                        .with_short::<crate::simd::narrow::$vector>(Simd::Avx2),
                     #[cfg(target_arch = "aarch64")]
                     KernelSet::of::<crate::simd::neon::$vector>(Simd::Neon),
                     KernelSet::of::<Portable<$float>>(Simd::Portable),
@@ -53,4 +54,4 @@ macro_rules! floats {
     )+};
 }
 
-floats!(f32: Single, f64: Double);
+floats!(f32: Single or TwoSingles, f64: Double or Double);

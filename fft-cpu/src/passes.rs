@@ -7,8 +7,9 @@ use num_complex::Complex;
 
 use crate::float::Float;
 use crate::grid::Grid;
-use crate::kernels::{ColumnSetup, KernelSet, LegSpacing, Site};
+use crate::kernels::{ColumnSetup, KernelSet, LegSpacing, Site, matrix_powers};
 use crate::lookahead::Lookahead;
+use crate::primes::is_rough_pass;
 use crate::roots::Roots;
 use crate::simd::Routine;
 use crate::table::Table;
@@ -70,9 +71,11 @@ impl<T: Float> Passes<T> {
                 source_is_padded: source.is_padded,
                 target_is_padded: target.is_padded,
                 gain: T::from_f64(gain),
+                radix,
+                matrix: matrix(radix)?,
             };
             passes.push((
-                (kernels.column)(radix, twiddled).expect("recipes use generated radices"),
+                (kernels.column)(radix, twiddled).expect("each radix of a recipe has a pass"),
                 setup,
             ));
             done *= radix;
@@ -109,9 +112,18 @@ impl<T: Float> Passes<T> {
     }
 
     pub fn table_bytes(&self) -> usize {
-        self.twiddles.bytes()
-            + self.passes.iter().map(|(_, setup)| setup.sites.bytes()).sum::<usize>()
+        let of_pass = |(_, setup): &Pass<T>| setup.sites.bytes() + setup.matrix.bytes();
+        self.twiddles.bytes() + self.passes.iter().map(of_pass).sum::<usize>()
     }
+}
+
+/// It is empty for a radix that has a butterfly.
+fn matrix<T: Float>(radix: usize) -> Result<Table<Complex<T>>> {
+    if !is_rough_pass(radix) {
+        return Table::with_capacity(0);
+    }
+    let roots = Roots::new(radix, false)?;
+    Table::collect(matrix_powers(radix).map(|power| T::round_complex(roots.power(power))))
 }
 
 /// For each bin and each pass, the twiddles of each butterfly in the order in which it loads legs.

@@ -14,6 +14,8 @@ use crate::runner::Runner;
 pub struct Plan {
     /// Out of place and in place, the runner that was planned if it is small.
     functions: [Option<HostFunction>; 2],
+    /// The one of them for the arrays that it was planned with. Looking it up would show at 16 points.
+    planned_function: Option<HostFunction>,
     /// Out of place. Its planes start `lead` bytes before the caller's pointers, which is as far as
     /// negative strides reach.
     descriptor: Descriptor,
@@ -37,6 +39,7 @@ impl Plan {
         let lead = reach.min(isize::MAX as usize).next_multiple_of(input.1.max(output.1));
         let mut plan = Self {
             functions: [None; 2],
+            planned_function: None,
             planarity: Planarity::of(&descriptor),
             descriptor: descriptor.input_offset(lead / input.1).output_offset(lead / output.1),
             lead,
@@ -51,7 +54,8 @@ impl Plan {
         {
             return Ok(None);
         }
-        let function = plan.runner(sharing, &plan.descriptor)?.as_function();
+        let function = plan.runner(sharing, &plan.descriptor)?.as_function().filter(|_| lead == 0);
+        plan.planned_function = function;
         plan.functions[usize::from(sharing == Sharing::InPlace)] = function;
         Ok(Some(plan))
     }
@@ -78,9 +82,16 @@ impl Plan {
             // SAFETY: the caller keeps the same contract.
             return unsafe { self.execute(input, input, output, output) };
         };
-        let [source, target] = [input.wrapping_sub(self.lead), output.wrapping_sub(self.lead)];
         // SAFETY: the caller vouches for the arrays, and the function is for their placement.
-        if let Err(panic) = catch_unwind(move || unsafe { function.call(source, target) }) {
+        unsafe { self.call(function, input, output) }
+    }
+
+    /// # Safety
+    /// As for [`execute`](Self::execute), and `function` is this plan's for the arrays' placement.
+    #[inline(always)]
+    unsafe fn call(&self, function: &HostFunction, input: *mut u8, output: *mut u8) {
+        // SAFETY: the caller vouches for both.
+        if let Err(panic) = catch_unwind(move || unsafe { function.call(input, output) }) {
             // SAFETY: as above.
             unsafe { self.fail(&internal_error(panic), [output; 2]) };
         }
@@ -118,9 +129,9 @@ impl Plan {
         let Arrays { input, output } = &self.arrays;
         // SAFETY: the caller keeps the same contract.
         unsafe {
-            match self.planarity.0 {
-                [false, false] => self.execute_whole(input[0], output[0]),
-                _ => self.execute(input[0], input[1], output[0], output[1]),
+            match &self.planned_function {
+                Some(function) => self.call(function, input[0], output[0]),
+                None => self.execute(input[0], input[1], output[0], output[1]),
             }
         }
     }

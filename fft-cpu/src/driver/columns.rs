@@ -14,7 +14,7 @@ use crate::grid::{Blocks, Grid};
 use crate::kernels::KernelSet;
 use crate::lookahead::{Lookahead, Rows, STREAMING_BYTES};
 use crate::passes::{Passes, PassesSpec, safe_in_place};
-use crate::primes::is_smooth;
+use crate::primes::has_passes;
 use crate::recipe::{Heuristic, Product};
 use crate::threads::Team;
 
@@ -61,7 +61,7 @@ impl<T: Float> ColumnRecipe<T> {
             && leg.target.format.is_native()
             && [row.source, row.target] == [size_of::<Complex<T>>() as isize; 2]
             && length <= LONGEST
-            && is_smooth(length);
+            && has_passes(length);
         let kernels = heuristic.sets.iter().find(|kernels| suits && kernels.lanes <= row.length)?;
         let radices = heuristic.column_radices(length, leg.axis.target.unsigned_abs());
         let row_bytes =

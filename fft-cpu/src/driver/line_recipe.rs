@@ -11,8 +11,7 @@ use crate::kernels::KernelSet;
 use crate::line::matrix::Matrix;
 use crate::line::real_to_real::{self, RealToReal};
 use crate::line::{Line, Task, complex_line, real, real_line};
-use crate::primes::is_smooth;
-use crate::recipe::{Heuristic, Recipe};
+use crate::recipe::{Calls, Heuristic, Recipe};
 
 /// A matrix with up to this many vector products is expected to beat the FFT.
 const CHEAP_PRODUCTS: usize = 170;
@@ -26,21 +25,19 @@ pub enum LineRecipe<T: 'static> {
 impl<T: Float> LineRecipe<T> {
     /// For calls on `bunch` lines at a time.
     pub fn estimated(leg: &Leg, heuristic: &mut Heuristic<T>, bunch: usize) -> Self {
-        let is_butterfly =
-            matches!(leg.operation, Operation::Complex { .. }) && is_smooth(leg.axis.length);
-        match Matrix::kernels(heuristic.sets, reals(leg)) {
-            Some((kernels, ..=CHEAP_PRODUCTS)) if !is_butterfly => Self::Matrix(kernels),
+        match matrix(leg, heuristic) {
+            Some((kernels, ..=CHEAP_PRODUCTS)) => Self::Matrix(kernels),
             _ => {
-                let (length, lines) = inner_lines(leg, bunch);
-                Self::Fft(heuristic.line(length, lines))
+                let (length, calls) = inner_lines(leg, bunch);
+                Self::Fft(heuristic.line(length, calls))
             }
         }
     }
 
     pub fn candidates(leg: &Leg, heuristic: &mut Heuristic<T>, bunch: usize) -> Vec<Self> {
-        let matrix = Matrix::kernels(heuristic.sets, reals(leg));
-        let (length, lines) = inner_lines(leg, bunch);
-        let ffts = heuristic.candidates(length, lines).into_iter().map(Self::Fft);
+        let matrix = matrix(leg, heuristic);
+        let (length, calls) = inner_lines(leg, bunch);
+        let ffts = heuristic.candidates(length, calls).into_iter().map(Self::Fft);
         matrix.map(|(kernels, _)| Self::Matrix(kernels)).into_iter().chain(ffts).collect()
     }
 
@@ -48,7 +45,8 @@ impl<T: Float> LineRecipe<T> {
         match self {
             Self::Fft(recipe) => around(recipe, leg, task),
             Self::Matrix(kernels) => {
-                let recipe = Heuristic::<f64>::new(Simd::Portable).line(inner_lines(leg, 1).0, 1);
+                let (length, calls) = inner_lines(leg, 1);
+                let recipe = Heuristic::<f64>::new(Simd::Portable).line(length, calls);
                 let model = around(
                     &recipe,
                     leg,
@@ -58,6 +56,12 @@ impl<T: Float> LineRecipe<T> {
             }
         }
     }
+}
+
+/// A complex line has better kernels at every length.
+fn matrix<T: Float>(leg: &Leg, heuristic: &Heuristic<T>) -> Option<(&'static KernelSet<T>, usize)> {
+    let is_complex = matches!(leg.operation, Operation::Complex { .. });
+    Matrix::kernels(heuristic.sets, reals(leg)).filter(|_| !is_complex)
 }
 
 /// The leg's kind of line, around a complex transform.
@@ -71,13 +75,16 @@ fn around<T: Float>(recipe: &Recipe<T>, leg: &Leg, task: Task) -> Result<Box<dyn
     }
 }
 
-/// The length of the complex lines inside, and how many each call of them has.
-fn inner_lines(leg: &Leg, bunch: usize) -> (usize, usize) {
-    match leg.operation {
-        Operation::Real { length, .. } => (real::inner_length(length), 1),
-        Operation::RealToReal(kind) => (real_to_real::inner_length(kind, leg.axis.length), 1),
-        _ => (leg.axis.length, bunch),
-    }
+/// The length of the complex lines inside, and how they are called.
+fn inner_lines(leg: &Leg, bunch: usize) -> (usize, Calls) {
+    let (length, lines, in_place) = match leg.operation {
+        Operation::Real { length, inverse } => {
+            (real::inner_length(length), 1, inverse || !length.is_multiple_of(2))
+        }
+        Operation::RealToReal(kind) => (real_to_real::inner_length(kind, leg.axis.length), 1, true),
+        _ => (leg.axis.length, bunch, false),
+    };
+    (length, Calls { lines, in_place: in_place || leg.in_place })
 }
 
 /// Those of an input line and of an output line.
@@ -85,8 +92,7 @@ fn reals(leg: &Leg) -> [usize; 2] {
     match leg.operation {
         Operation::Real { inverse: false, length } => [length, 2 * leg.axis.length],
         Operation::Real { inverse: true, length } => [2 * leg.axis.length, length],
-        Operation::RealToReal(_) => [leg.axis.length; 2],
-        _ => [2 * leg.axis.length; 2],
+        _ => [leg.axis.length; 2],
     }
 }
 

@@ -60,6 +60,13 @@ impl LegSpacing {
         }
     }
 
+    /// Leg `leg ≥ 1` of those that start at `start`.
+    #[inline(always)]
+    pub(super) fn later_leg<T>(self, start: *const Complex<T>, leg: usize) -> *mut Complex<T> {
+        let offset = self.wrap.wrapping_add(self.step.wrapping_mul(leg as isize));
+        start.cast_mut().wrapping_byte_offset(offset)
+    }
+
     /// The legs that start at `start`.
     #[inline(always)]
     pub(super) fn from<T>(self, start: *const Complex<T>) -> LegAddresses<T> {

@@ -5,7 +5,9 @@
 use num_complex::Complex;
 
 use super::butterfly::{Butterfly, LegAddresses, LegSpacing, Legs, Radix, Site};
+use super::prime::Prime;
 use crate::lookahead::Lookahead;
+use crate::primes::is_rough_pass;
 use crate::simd::{Kernel, Routine, Vector};
 use crate::table::Table;
 
@@ -21,12 +23,27 @@ pub struct ColumnSetup<T> {
     pub target_is_padded: bool,
     /// A twiddled pass multiplies leg 0 by this, so that a scale can be folded into the twiddles.
     pub gain: T,
+    pub radix: usize,
+    /// The forward roots of a radix that has no butterfly; see [`matrix_powers`](super::matrix_powers).
+    pub matrix: Table<Complex<T>>,
+}
+
+impl<T> ColumnSetup<T> {
+    /// The last column at which a vector may start, in the source and in the target.
+    #[inline(always)]
+    pub(super) fn last_columns(&self, count: usize, lanes: usize) -> [usize; 2] {
+        let last_source = if self.source_is_padded { count } else { count - lanes };
+        [last_source, if self.target_is_padded { count } else { count - lanes }]
+    }
 }
 
 pub(super) fn routine<V: Vector>(
     radix: usize,
     twiddled: bool,
 ) -> Option<Routine<ColumnSetup<V::Float>, V::Float>> {
+    if is_rough_pass(radix) {
+        return Some(if twiddled { V::enter::<Prime<true>> } else { V::enter::<Prime<false>> });
+    }
     with_radix!(radix, R => Some(
         if twiddled { V::enter::<Column<R, true>> } else { V::enter::<Column<R, false>> }
     ))
@@ -49,8 +66,7 @@ where
         table: *const Complex<V::Float>,
         mut lookahead: Option<&mut Lookahead>,
     ) {
-        let last_source = if setup.source_is_padded { count } else { count - V::LANES };
-        let last_target = if setup.target_is_padded { count } else { count - V::LANES };
+        let [last_source, last_target] = setup.last_columns(count, V::LANES);
         for site in setup.sites.iter() {
             if let Some(lookahead) = &mut lookahead {
                 lookahead.advance(R * count);

@@ -76,7 +76,7 @@ where
                     };
                     Radix::<R>::apply(&mut legs);
                     let mut outputs = legs.outputs;
-                    unroll!(tile in 0..R.div_ceil(V::LANES) => {
+                    unroll_legs!(tile in 0..R.div_ceil(V::LANES) => {
                         let site_twiddles = FACTORED.then_some(site_twiddles);
                         twiddle_tile(&mut outputs, tile, twiddles, site_twiddles);
                         store_tile(&outputs, tile, target, rows.add(column));

@@ -5,9 +5,6 @@ use num_complex::Complex;
 use crate::lookahead::Lookahead;
 use crate::simd::{Kernel, Routine, Vector};
 
-/// The most vectors that an output line may be.
-pub const MOST_VECTORS: usize = 8;
-
 /// `count` lines, which may be transformed in place. The table has a row of vectors for each of `inputs`.
 /// An output line is at least a vector, and a last, partial one overlaps the one before it.
 pub struct MatrixSetup {
@@ -20,7 +17,7 @@ pub struct MatrixSetup {
 }
 
 pub(super) fn routine<V: Vector>(vectors: usize) -> Option<Routine<MatrixSetup, V::Float>> {
-    with_radix!(vectors, K => if const { K <= MOST_VECTORS } { Some(V::enter::<Matrix<K>>) } else { None })
+    with_vectors!(vectors, Matrix)
 }
 
 struct Matrix<const K: usize>;

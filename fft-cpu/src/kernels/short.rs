@@ -1,7 +1,6 @@
 //! Lines that are a single butterfly: `LANES` of them are transposed into the lanes, and back.
 
 use num_complex::Complex;
-use num_traits::One;
 
 use super::butterfly::{Butterfly, Radix, tile_start, transposed_tile};
 use crate::lookahead::Lookahead;
@@ -13,6 +12,8 @@ pub struct ShortSetup<T> {
     pub source_distance: isize,
     pub target_distance: isize,
     pub gain: T,
+    /// Whether the gain is other than 1.
+    pub is_scaled: bool,
     pub inverse: bool,
 }
 
@@ -21,10 +22,8 @@ const LONGEST: usize = 16;
 
 /// The routine takes a whole number of vectors of lines.
 pub(super) fn routine<V: Vector>(length: usize) -> Option<Routine<ShortSetup<V::Float>, V::Float>> {
-    with_radix!(length, R => if const { V::LANES <= R && R <= LONGEST } {
-        Some(V::enter::<Short<R>>)
-    } else {
-        None
+    with_radix!(length, R => const {
+        if V::LANES <= R && R <= LONGEST { Some(V::enter::<Short<R>> as Routine<_, _>) } else { None }
     })
 }
 
@@ -45,28 +44,28 @@ where
         _: *const Complex<V::Float>,
         _: Option<&mut Lookahead>,
     ) {
-        let &ShortSetup { source_distance, target_distance, gain, inverse } = setup;
+        let &ShortSetup { source_distance, target_distance, gain, is_scaled, inverse } = setup;
         for _ in 0..count / V::LANES {
             // SAFETY: the caller vouches for the instruction set and for `count` lines of `R`.
             unsafe {
                 let factor = V::splat(gain, gain);
                 let mut legs = [factor; R];
-                unroll!(tile in 0..R.div_ceil(V::LANES) => {
+                unroll_legs!(tile in 0..R.div_ceil(V::LANES) => {
                     load_tile(&mut legs, tile, source, source_distance);
                 });
-                if !gain.is_one() {
-                    unroll!(leg in 0..R => { legs[leg] = legs[leg].mul(factor); });
+                if is_scaled {
+                    unroll_legs!(leg in 0..R => { legs[leg] = legs[leg].mul(factor); });
                 }
                 Radix::<R>::apply(&mut legs);
                 if inverse {
                     // Only the names of the registers change, so each way has its own stores.
                     let forward = legs;
-                    unroll!(leg in 0..R => { legs[leg] = forward[(R - leg) % R]; });
-                    unroll!(tile in 0..R.div_ceil(V::LANES) => {
+                    unroll_legs!(leg in 0..R => { legs[leg] = forward[(R - leg) % R]; });
+                    unroll_legs!(tile in 0..R.div_ceil(V::LANES) => {
                         store_tile(&legs, tile, target, opaque(target_distance));
                     });
                 } else {
-                    unroll!(tile in 0..R.div_ceil(V::LANES) => {
+                    unroll_legs!(tile in 0..R.div_ceil(V::LANES) => {
                         store_tile(&legs, tile, target, target_distance);
                     });
                 }

@@ -1,7 +1,6 @@
 //! A small line as a first pass and a column pass in one call, with every address a constant.
 
 use num_complex::Complex;
-use num_traits::One;
 
 use super::butterfly::{Butterfly, Radix, tile_start, transposed_tile};
 use super::first::twiddle_tile;
@@ -9,45 +8,68 @@ use super::short::ShortSetup;
 use crate::lookahead::Lookahead;
 use crate::simd::{Kernel, Routine, Twice, Vector};
 
+pub struct SquareKernel<T> {
+    /// Forward and inverse. They take any number of lines, and a first pass's table.
+    pub routines: [Routine<ShortSetup<T>, T>; 2],
+    pub radices: [usize; 2],
+    pub lanes: usize,
+}
+
 macro_rules! shapes {
     ($($first:literal $second:literal,)+) => {
-        /// The radices of each length that has a kernel.
-        pub const SQUARES: &[[usize; 2]] = &[$([$first, $second]),+];
-
-        /// The routine takes any number of lines, and a first pass's table.
-        pub(super) fn routine<V: Vector>(
-            radices: [usize; 2],
-            inverse: bool,
-        ) -> Option<Routine<ShortSetup<V::Float>, V::Float>> {
-            match radices {
-                $([$first, $second] => directed::<V, $first, $second>(inverse),)+
-                _ => None,
-            }
+        /// `Narrow` takes the shapes that cannot fill a `V`.
+        pub(super) fn kernel<V: Vector, Narrow: Vector<Float = V::Float>>(
+            length: usize,
+        ) -> Option<SquareKernel<V::Float>> {
+            $(if length == $first * $second {
+                // As a constant, so that the compiler never looks at a kernel that is left out.
+                return const {
+                    if V::LANES <= $second {
+                        shaped::<V, $first, $second>()
+                    } else {
+                        shaped::<Narrow, $first, $second>()
+                    }
+                };
+            })+
+            None
         }
     };
 }
 
-// The powers of two up to 256, and between them the lengths up to 120 with no factor above 5.
+// Every length up to 64 that is a product of two radices, and up to 256 those with no factor above 7.
 shapes! {
-    4 2, 4 4, 8 4, 8 8, 16 8, 16 16,
-    5 4, 6 4, 5 5, 6 5, 6 6, 10 4, 9 5, 12 4, 10 5, 9 6, 15 4, 9 8, 15 5, 10 8, 9 9, 10 9, 12 8,
-    10 10, 12 9, 15 8,
+    3 2, 4 2, 5 2, 7 2, 11 2, 13 2,
+    3 3, 4 3, 5 3, 6 3, 7 3, 9 3, 11 3, 13 3,
+    4 4, 5 4, 6 4, 7 4, 8 4, 10 4, 11 4, 12 4, 13 4, 15 4,
+    5 5, 6 5, 7 5, 9 5, 10 5, 11 5, 15 5,
+    6 6, 7 6, 9 6,
+    7 7, 8 7, 9 7, 10 7, 12 7, 14 7, 15 7,
+    8 8, 9 8, 10 8, 12 8, 14 8, 15 8, 16 8,
+    9 9, 10 9, 12 9, 14 9, 15 9,
+    10 10, 14 10, 15 10, 16 10,
+    12 12, 14 12, 15 12, 16 12,
+    14 14, 15 14, 16 14, 15 15, 16 15, 16 16,
 }
 
 /// Narrow vectors would spill, and each kernel takes time to compile.
 const fn is_worthwhile(length: usize, second: usize, lanes: usize) -> bool {
-    lanes <= second && (lanes >= 4 || (length <= 64 && (length.is_power_of_two() || lanes == 2)))
+    let longest = match lanes {
+        1 if !length.is_power_of_two() => 0,
+        1 | 2 => 64,
+        4 if !length.is_power_of_two() => 128,
+        _ => 256,
+    };
+    lanes <= second && length <= longest && !cfg!(unoptimised)
 }
 
-fn directed<V: Vector, const A: usize, const B: usize>(
-    inverse: bool,
-) -> Option<Routine<ShortSetup<V::Float>, V::Float>>
+const fn shaped<V: Vector, const A: usize, const B: usize>() -> Option<SquareKernel<V::Float>>
 where
     Radix<A>: Butterfly,
     Radix<B>: Butterfly,
 {
-    if const { is_worthwhile(A * B, B, V::LANES) } {
-        Some(if inverse { V::enter::<Square<A, B, true>> } else { V::enter::<Square<A, B, false>> })
+    if is_worthwhile(A * B, B, V::LANES) {
+        let routines = [V::enter::<Square<A, B, false>>, V::enter::<Square<A, B, true>>];
+        Some(SquareKernel { routines, radices: [A, B], lanes: V::LANES })
     } else {
         None
     }
@@ -65,7 +87,7 @@ where
 
     #[inline(always)]
     unsafe fn run(
-        setup: &Self::Setup,
+        lines: &Self::Setup,
         mut source: *const Complex<V::Float>,
         mut target: *mut Complex<V::Float>,
         count: usize,
@@ -77,16 +99,16 @@ where
             // SAFETY: the caller vouches for the instruction set, the table, and lines of `A·B`.
             unsafe {
                 // Entry `[tile][row]`. Only as many tiles as cover `A` are used, or kept.
-                let mut middle = [[V::splat(setup.gain, setup.gain); B]; A];
+                let mut middle = [[V::splat(lines.gain, lines.gain); B]; A];
                 unroll!(vector in 0..B.div_ceil(V::LANES) => {
-                    Self::first_pass(source, vector, setup.gain, table, &mut middle);
+                    Self::first_pass(source, vector, lines, table, &mut middle);
                 });
                 unroll!(tile in 0..A.div_ceil(V::LANES) => {
                     Self::column_pass(middle[tile], target.add(tile_start::<V, A>(tile)));
                 });
             }
-            source = source.wrapping_byte_offset(setup.source_distance);
-            target = target.wrapping_byte_offset(setup.target_distance);
+            source = source.wrapping_byte_offset(lines.source_distance);
+            target = target.wrapping_byte_offset(lines.target_distance);
         }
     }
 }
@@ -107,7 +129,7 @@ where
     unsafe fn first_pass<V: Vector>(
         line: *const Complex<V::Float>,
         vector: usize,
-        gain: V::Float,
+        lines: &ShortSetup<V::Float>,
         table: Twice<V::Float>,
         middle: &mut [[V; B]; A],
     ) {
@@ -115,17 +137,17 @@ where
         let mut legs = [middle[0][0]; A];
         // SAFETY: the columns lie within the line, and their twiddles within the table.
         unsafe {
-            unroll!(leg in 0..A => {
+            unroll_legs!(leg in 0..A => {
                 legs[leg] = V::load(line.add(Self::position(leg, A) * B + column));
             });
-            if !gain.is_one() {
-                unroll!(leg in 0..A => { legs[leg] = legs[leg].scale(gain); });
+            if lines.is_scaled {
+                unroll_legs!(leg in 0..A => { legs[leg] = legs[leg].scale(lines.gain); });
             }
             Radix::<A>::apply(&mut legs);
             unroll!(tile in 0..A.div_ceil(V::LANES) => {
                 twiddle_tile(&mut legs, tile, table.skip(vector * V::LANES * (A - 1)), None);
                 let runs = transposed_tile(&legs, tile);
-                middle[tile][column..column + V::LANES].copy_from_slice(&runs[..V::LANES]);
+                unroll!(lane in 0..V::LANES => { middle[tile][column + lane] = runs[lane]; });
             });
         }
     }
@@ -137,7 +159,9 @@ where
         // SAFETY: the caller vouches for the rows.
         unsafe {
             Radix::<B>::apply(&mut legs);
-            unroll!(leg in 0..B => { legs[leg].store(columns.add(Self::position(leg, B) * A)); });
+            unroll_legs!(leg in 0..B => {
+                legs[leg].store(columns.add(Self::position(leg, B) * A));
+            });
         }
     }
 }

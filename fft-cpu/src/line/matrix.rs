@@ -1,7 +1,6 @@
-//! A short line of any kind as a product with its matrix.
+//! A short real or real-to-real line as a product with its matrix.
 //!
-//! It wins up to a few dozen reals, where it is a few vectors wide and an FFT is mostly reordering. A complex line
-//! only needs it for a prime that has no butterfly.
+//! It wins up to a few dozen reals, where it is a few vectors wide and an FFT is mostly reordering.
 
 use fft_core::Result;
 use fft_core::backend::HostFunction;
@@ -9,7 +8,7 @@ use num_complex::Complex;
 
 use super::{Line, Task};
 use crate::float::Float;
-use crate::kernels::{KernelSet, MOST_VECTORS, MatrixSetup};
+use crate::kernels::{KernelSet, MatrixSetup};
 use crate::simd::Routine;
 use crate::table::Table;
 
@@ -30,7 +29,8 @@ impl<T: Float> Matrix<T> {
     ) -> Option<(&'static KernelSet<T>, usize)> {
         let kernels = sets.iter().find(|kernels| 2 * kernels.lanes <= outputs)?;
         let vectors = outputs.div_ceil(2 * kernels.lanes);
-        (inputs <= MOST_INPUTS && vectors <= MOST_VECTORS).then(|| (kernels, inputs * vectors))
+        (inputs <= MOST_INPUTS && (kernels.matrix)(vectors).is_some())
+            .then(|| (kernels, inputs * vectors))
     }
 
     /// Takes its rows from what `model`, which runs in place and has no scale, makes of each impulse.

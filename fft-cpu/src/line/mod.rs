@@ -3,12 +3,14 @@
 mod bluestein;
 mod convolution;
 mod first_pass;
+mod folded;
 pub mod matrix;
 mod mixed_radix;
 mod rader;
 pub mod real;
 pub mod real_to_real;
 mod short;
+mod tiles;
 mod two_sweeps;
 
 use fft_core::Result;
@@ -99,8 +101,9 @@ fn kernel_call<Setup, T>(
 pub fn complex_line<T: Float>(recipe: &Recipe<T>, task: Task) -> Result<Box<dyn Line<T>>> {
     Ok(match recipe {
         Recipe::Short { length, kernels } => Box::new(short::Short::new(*length, kernels, task)),
-        Recipe::Square { radices, kernels } => {
-            Box::new(short::Square::new(*radices, kernels, task)?)
+        Recipe::Square { kernel, .. } => Box::new(short::Square::new(kernel, task)?),
+        Recipe::Folded { length, kernels } => {
+            Box::new(folded::Folded::new(*length, kernels, task)?)
         }
         Recipe::MixedRadix(recipe) => Box::new(mixed_radix::MixedRadix::new(recipe, task)?),
         Recipe::TwoSweeps(recipe) => Box::new(two_sweeps::TwoSweeps::new(recipe, task)?),

@@ -7,14 +7,20 @@ use num_complex::Complex;
 use super::first_pass::column_twiddles;
 use super::{Line, Task};
 use crate::float::Float;
-use crate::kernels::{KernelSet, ShortSetup};
+use crate::kernels::{KernelSet, ShortSetup, SquareKernel};
 use crate::roots::Roots;
 use crate::simd::Routine;
 use crate::table::Table;
 
-fn setup<T: Float>(task: Task) -> ShortSetup<T> {
+pub(super) fn setup<T: Float>(task: Task) -> ShortSetup<T> {
     let Task { source_distance, target_distance, inverse, .. } = task;
-    ShortSetup { source_distance, target_distance, gain: T::from_f64(task.gain), inverse }
+    ShortSetup {
+        source_distance,
+        target_distance,
+        gain: T::from_f64(task.gain),
+        is_scaled: task.gain != 1.0,
+        inverse,
+    }
 }
 
 /// A single butterfly, with a line in each lane. Lines that are left over go one at a time.
@@ -76,12 +82,13 @@ pub struct Square<T> {
 }
 
 impl<T: Float> Square<T> {
-    pub fn new([first, second]: [usize; 2], kernels: &KernelSet<T>, task: Task) -> Result<Self> {
+    pub fn new(kernel: &SquareKernel<T>, task: Task) -> Result<Self> {
+        let &SquareKernel { routines, radices: [first, second], lanes } = kernel;
         let roots = Roots::new(first * second, task.inverse)?;
         Ok(Self {
             setup: setup(task),
-            routine: (kernels.square)([first, second], task.inverse).expect("the recipe found it"),
-            twiddles: column_twiddles(&roots, first, second, kernels.lanes)?,
+            routine: routines[usize::from(task.inverse)],
+            twiddles: column_twiddles(&roots, first, second, lanes)?,
         })
     }
 }

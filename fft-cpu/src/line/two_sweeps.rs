@@ -4,11 +4,14 @@
 //! The first sweep takes a block of columns at a time, and makes each into a contiguous *chunk*:
 //! the transform of every `chunks`-th point. The second takes a block of bins at a time, and
 //! combines them across all chunks. Blocks are independent, so threads share them out.
+//!
+//! Out of place the chunks lie in the target. In place they go through [`Tiles`], or else lie in scratch.
 
 use fft_core::Result;
 use num_complex::Complex;
 
 use super::first_pass::FirstPass;
+use super::tiles::Tiles;
 use super::{Line, Task};
 use crate::float::Float;
 use crate::grid::{Blocks, Grid, uncritical, whole_lines};
@@ -32,6 +35,7 @@ pub struct TwoSweeps<T> {
     chunk_stride: usize,
     /// The room for the chunks; 0 if they lie in the target.
     middle_len: usize,
+    tiles: Option<Tiles>,
     worker_len: usize,
     team: Team,
     task: Task,
@@ -46,10 +50,14 @@ impl<T: Float> TwoSweeps<T> {
             ref across,
             columns_per_block,
             bins_per_block,
+            is_tiled,
         } = recipe;
         let (bins, chunks): (usize, usize) = (within.iter().product(), across.iter().product());
         let (chunk_len, padded_radix) = (radix * bins, radix.next_multiple_of(kernels.lanes));
-        let chunk_stride = if task.in_place { uncritical::<T>(chunk_len) } else { chunk_len };
+        let tiles =
+            (is_tiled && task.in_place).then(|| Tiles::new::<T>(radix, chunks, chunk_len / chunks));
+        let has_middle = task.in_place && tiles.is_none();
+        let chunk_stride = if has_middle { uncritical::<T>(chunk_len) } else { chunk_len };
 
         // The second sweep comes first here: its table is the largest, and the likeliest to fail.
         let across = safe_in_place(across, radix, kernels.lanes);
@@ -67,7 +75,10 @@ impl<T: Float> TwoSweeps<T> {
 
         let (column, column_len) = Grid::scratch::<T>(within, padded_radix);
         let column_len = uncritical::<T>(column_len);
-        let target = &Grid::output(within, radix as isize);
+        let target = &match &tiles {
+            Some(tiles) => tiles.chunk_grid(within),
+            None => Grid::output(within, radix as isize),
+        };
         let spec =
             PassesSpec { source: &column, work: &column, target, bins: 1, groups: 1, ..spec };
         let column_blocks = Blocks::new(chunks, columns_per_block, kernels.lanes);
@@ -85,11 +96,16 @@ impl<T: Float> TwoSweeps<T> {
             chunks,
             chunk_len,
             chunk_stride,
-            middle_len: if task.in_place { whole_lines::<T>(chunks * chunk_stride) } else { 0 },
+            middle_len: if has_middle { whole_lines::<T>(chunks * chunk_stride) } else { 0 },
+            tiles,
             worker_len: block_len.max(column_blocks.padded_width * column_len),
             team: task.team.for_work(column_blocks.count, bytes),
             task,
         })
+    }
+
+    fn chunk_start(&self, chunk: usize) -> usize {
+        self.tiles.as_ref().map_or(chunk * self.chunk_stride, |tiles| tiles.chunk_start(chunk))
     }
 
     /// # Safety
@@ -105,14 +121,15 @@ impl<T: Float> TwoSweeps<T> {
         // The next block's columns, and this block's chunks, which are written last.
         let reads = Rows::new(source.wrapping_add(start + columns), self.chunks as isize);
         let writes = Rows::new(middle.wrapping_add(start * self.chunk_stride), columns as isize);
+        let writes = self.tiles.is_none().then_some(writes);
         let passes = 1 + self.within_chunk.count();
-        let mut lookahead = Lookahead::new::<Complex<T>>(reads, Some(writes), columns, passes);
+        let mut lookahead = Lookahead::new::<Complex<T>>(reads, writes, columns, passes);
         // SAFETY: the scratch has room for the widest block, and each column has a chunk.
         unsafe {
             self.first.run(source, work, start, columns, Some(&mut lookahead));
             for x in 0..columns {
                 let (column, chunk) =
-                    (work.add(x * self.column_len), middle.add((start + x) * self.chunk_stride));
+                    (work.add(x * self.column_len), middle.add(self.chunk_start(start + x)));
                 self.within_chunk.run(column, column, chunk, self.radix, 0, Some(&mut lookahead));
             }
         }
@@ -132,7 +149,7 @@ impl<T: Float> TwoSweeps<T> {
         let columns = self.bins_per_block * self.radix;
         let reads = Rows::new(middle.wrapping_add(start + columns), self.chunk_stride as isize);
         let writes = Rows::new(target.wrapping_add(start + columns), self.chunk_len as isize);
-        let writes = self.task.in_place.then_some(writes);
+        let writes = (self.middle_len > 0).then_some(writes);
         let mut lookahead =
             Lookahead::new::<Complex<T>>(reads, writes, columns, self.across_chunks.count());
         // SAFETY: the block's bins lie within every chunk, and it writes only where it has read.
@@ -161,11 +178,16 @@ impl<T: Float> Line<T> for TwoSweeps<T> {
         for (source, target) in self.task.lines(source, target, count) {
             let middle = if self.middle_len == 0 { target } else { scratch };
             // SAFETY: the blocks of a sweep write disjoint elements, each worker has scratch of its
-            // own, and the first sweep has ended before the second starts.
+            // own, and each step has ended before the next starts. A tiled block is whole runs wide.
             unsafe {
                 self.team.split(self.column_blocks.count, |worker, blocks| {
                     blocks.for_each(|block| self.make_chunks(block, source, middle, work(worker)));
                 });
+                if let Some(tiles) = &self.tiles {
+                    self.team.split(tiles.pieces(), |_, pieces| {
+                        pieces.for_each(|piece| tiles.transpose(piece, target));
+                    });
+                }
                 self.team.split(self.bin_blocks, |worker, blocks| {
                     blocks
                         .for_each(|block| self.combine_chunks(block, middle, target, work(worker)));

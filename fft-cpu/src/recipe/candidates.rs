@@ -1,9 +1,9 @@
 //! The recipes that are worth timing, the more promising first.
 
-use super::heuristic::{Ends, Heuristic, has_rader, one_kernels};
-use super::{MixedRadixRecipe, Recipe};
+use super::heuristic::{Ends, Heuristic, folded, has_rader, one_kernels};
+use super::{Calls, MixedRadixRecipe, Recipe};
 use crate::float::Float;
-use crate::primes::is_smooth;
+use crate::primes::{has_passes, is_smooth};
 
 /// The sizes of line at which each variant can win on some processor.
 const FACTORED_FROM: usize = 16 << 10;
@@ -13,34 +13,46 @@ const ONE_SWEEP_UP_TO: usize = 16 << 20;
 const EACH_PADDING: usize = 4;
 
 impl<T: Float> Heuristic<T> {
-    /// Recipes for calls on `lines` lines at a time.
-    pub fn candidates(&mut self, length: usize, lines: usize) -> Vec<Recipe<T>> {
-        if is_smooth(length) {
-            return self.smooth_candidates(length, lines);
-        }
-        let mut recipes = Vec::new();
-        for padded in self.paddings(length) {
-            let inner = self.smooth_candidates(padded, 1).into_iter().take(EACH_PADDING);
-            recipes.extend(inner.map(|inner| Recipe::Bluestein { length, inner: Box::new(inner) }));
-        }
-        if has_rader(length) {
-            let inner = self.smooth_candidates(length - 1, 1).into_iter();
-            let bluestein = recipes.into_iter().take(EACH_PADDING);
-            return bluestein
-                .chain(inner.map(|it| Recipe::Rader { inner: Box::new(it) }))
-                .collect();
-        }
+    pub fn candidates(&mut self, length: usize, calls: Calls) -> Vec<Recipe<T>> {
+        let mut recipes = Vec::from_iter(folded(self.sets, length).map(|(recipe, _)| recipe));
+        recipes.extend(match is_smooth(length) {
+            true => self.direct_candidates(length, calls),
+            false => self.rough_candidates(length, calls),
+        });
         recipes
     }
 
-    fn smooth_candidates(&mut self, length: usize, lines: usize) -> Vec<Recipe<T>> {
-        let mut recipes: Vec<_> =
-            self.sets.iter().flat_map(|kernels| one_kernels(kernels, length, lines)).collect();
-        let mut all_ends = Vec::new();
-        self.visit_ends(length, |ends| all_ends.push(ends));
-        all_ends.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    fn rough_candidates(&mut self, length: usize, calls: Calls) -> Vec<Recipe<T>> {
+        let mut recipes = Vec::new();
+        for (_, padded) in self.paddings(length) {
+            let inner =
+                self.direct_candidates(padded, Calls::ONE_LINE).into_iter().take(EACH_PADDING);
+            recipes.extend(inner.map(|inner| Recipe::Bluestein { length, inner: Box::new(inner) }));
+        }
+        let mut others = Vec::new();
+        if has_rader(length) {
+            let inner = self.direct_candidates(length - 1, Calls::ONE_LINE).into_iter();
+            others.extend(inner.map(|it| Recipe::Rader { inner: Box::new(it) }));
+        } else if has_passes(length) {
+            others = self.direct_candidates(length, calls);
+        }
+        let second_padding = EACH_PADDING.min(recipes.len());
+        recipes.splice(second_padding..second_padding, others);
+        recipes
+    }
+
+    fn direct_candidates(&mut self, length: usize, calls: Calls) -> Vec<Recipe<T>> {
+        let tiled = self.tiled_sweeps(length, calls);
+        if !tiled.is_empty() {
+            return tiled.into_iter().map(Recipe::TwoSweeps).collect();
+        }
+        let mut recipes: Vec<_> = self
+            .sets
+            .iter()
+            .flat_map(|kernels| one_kernels(kernels, length, calls.lines))
+            .collect();
         let (bytes, mut swept) = (length.saturating_mul(Self::ELEMENT), Vec::new());
-        for Ends { kernels, first, last, .. } in all_ends {
+        for Ends { kernels, first, last, .. } in self.all_ends(length) {
             if bytes >= TWO_SWEEPS_FROM && !swept.contains(&(kernels.lanes, first)) {
                 swept.push((kernels.lanes, first));
                 let recipe = self.two_sweeps(kernels, first, length);

@@ -3,6 +3,7 @@
 //! The figures are nanoseconds measured in the first-level cache of a Zen 2 core with AVX2. Only
 //! their ratios matter, and those follow from the count of operations more than from the processor.
 
+#[derive(Clone, Copy)]
 pub struct RadixCost {
     pub radix: usize,
     /// A column pass with twiddles.
@@ -36,6 +37,11 @@ pub const RADICES: &[RadixCost] = &[
     cost(32, 2.05, 3.00),
 ];
 
+/// A prime that has no butterfly, and so no first pass.
+pub fn rough(prime: usize) -> RadixCost {
+    cost(prime, 0.8 + 0.145 * prime as f64, f64::INFINITY)
+}
+
 /// What the column pass that follows a first pass saves by having no twiddles.
 pub const UNTWIDDLED_SAVING: f64 = 0.5;
 
@@ -44,6 +50,9 @@ pub const SPLIT_LINES: f64 = 1.0;
 
 /// The pointwise products of a convolution.
 pub const CONVOLUTION_PRODUCTS: f64 = 2.0;
+
+/// Rader's two permutations, for each point.
+pub const PERMUTATIONS: f64 = 0.7;
 
 /// The extra cost of a pass whose legs, `stride` bytes apart in the user's memory, evict one another
 /// from a first-level cache of 8 ways of 4 KiB. A vector that is a whole line seldom comes back to it.

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use num_complex::Complex;
 
 use super::cost::{self, RADICES, RadixCost};
-use super::{MixedRadixRecipe, Recipe, TwoSweepsRecipe};
+use super::{Calls, MixedRadixRecipe, Recipe};
 use crate::Simd;
 use crate::float::Float;
 use crate::grid::CACHE_LINE;
-use crate::kernels::{KernelSet, SQUARES};
-use crate::primes::{SMALL_PRIMES, is_prime, is_smooth, padded_lengths};
+use crate::kernels::KernelSet;
+use crate::primes::{has_passes, is_prime, is_smooth, padded_lengths, rough_pass};
 
 const FIRST_LEVEL_BYTES: usize = 32 << 10;
 /// From this size a table as large as the line costs about as much as a second multiplication, and
@@ -18,10 +18,11 @@ const FIRST_LEVEL_BYTES: usize = 32 << 10;
 const FACTORED_BYTES: usize = 128 << 10;
 /// A fused line of more vectors than this spills them all.
 const MOST_FUSED_VECTORS: usize = 32;
+/// A folded matrix with up to this many multiply-adds is expected to beat Bluestein, and with
+/// half as many, Rader.
+const FOLDED_OVER_BLUESTEIN: usize = 600;
 /// Beyond this size each pass of plain mixed radix would go to memory.
 const CACHED_BYTES: usize = 4 << 20;
-/// How much a sweep takes from each page that it visits.
-const SWEEP_ROW_BYTES: usize = 512;
 
 pub struct Heuristic<T: 'static> {
     pub sets: &'static [KernelSet<T>],
@@ -44,29 +45,46 @@ impl<T: Float> Heuristic<T> {
         Self { sets: T::kernel_sets(simd), cheapest: HashMap::new() }
     }
 
-    /// A recipe for calls on `lines` lines at a time.
-    pub fn line(&mut self, length: usize, lines: usize) -> Recipe<T> {
+    pub fn line(&mut self, length: usize, calls: Calls) -> Recipe<T> {
         if is_smooth(length) {
-            return self.smooth(length, lines);
+            return self.direct(length, calls);
         }
-        if has_rader(length) {
-            return Recipe::Rader { inner: Box::new(self.smooth(length - 1, 1)) };
+        let has_fast_rader = has_rader(length) && is_smooth(length - 1);
+        if let Some((recipe, products)) = folded(self.sets, length)
+            && products <= FOLDED_OVER_BLUESTEIN / if has_fast_rader { 2 } else { 1 }
+        {
+            return recipe;
         }
-        let padded = self.paddings(length)[0];
-        Recipe::Bluestein { length, inner: Box::new(self.smooth(padded, 1)) }
+        if has_fast_rader {
+            return Recipe::Rader { inner: Box::new(self.direct(length - 1, Calls::ONE_LINE)) };
+        }
+        let (bluestein, padded) = self.paddings(length)[0];
+        if has_passes(length) && self.ends(length).is_some_and(|ends| ends.cost < bluestein) {
+            return self.direct(length, calls);
+        }
+        let permutations = cost::PERMUTATIONS * length as f64;
+        if has_rader(length)
+            && self.convolution(length - 1).is_some_and(|cost| cost + permutations < bluestein)
+        {
+            return Recipe::Rader { inner: Box::new(self.direct(length - 1, Calls::ONE_LINE)) };
+        }
+        Recipe::Bluestein { length, inner: Box::new(self.direct(padded, Calls::ONE_LINE)) }
     }
 
-    /// The lengths for Bluestein's convolution, cheapest first. A power of two is always one.
-    pub(super) fn paddings(&mut self, length: usize) -> Vec<usize> {
-        let costs = padded_lengths(2 * length - 1).into_iter().filter_map(|padded| {
-            let ends = self.ends(padded)?;
-            let products = cost::CONVOLUTION_PRODUCTS * (padded / ends.kernels.lanes) as f64;
-            Some((2.0 * ends.cost + products, padded))
-        });
+    /// The costs and lengths of Bluestein's convolution, cheapest first. A power of two is always one.
+    pub(super) fn paddings(&mut self, length: usize) -> Vec<(f64, usize)> {
+        let costs = padded_lengths(2 * length - 1)
+            .into_iter()
+            .filter_map(|padded| self.convolution(padded).map(|cost| (cost, (cost, padded))));
         cheapest_first(costs.collect()).collect()
     }
 
-    /// The radices for columns of a smooth length, whose rows are `stride` bytes apart in memory.
+    fn convolution(&mut self, length: usize) -> Option<f64> {
+        let ends = self.ends(length)?;
+        Some(2.0 * ends.cost + cost::CONVOLUTION_PRODUCTS * (length / ends.kernels.lanes) as f64)
+    }
+
+    /// The radices for columns of a length that has passes, whose rows are `stride` bytes apart in memory.
     pub fn column_radices(&mut self, length: usize, stride: usize) -> Vec<usize> {
         let ends = self.column_ends(length, stride).next().unwrap_or((1, None));
         self.between(length, ends)
@@ -84,7 +102,7 @@ impl<T: Float> Heuristic<T> {
         stride: usize,
     ) -> impl Iterator<Item = (usize, Option<usize>)> + use<T> {
         let vector_bytes = self.vector_bytes();
-        let end = |pass: &RadixCost| {
+        let end = |pass: RadixCost| {
             pass.column
                 + cost::crowding(pass.radix, stride.wrapping_mul(length / pass.radix), vector_bytes)
         };
@@ -114,7 +132,7 @@ impl<T: Float> Heuristic<T> {
     }
 
     /// The cheapest radices in scratch, largest first.
-    fn radices(&mut self, mut length: usize) -> Vec<usize> {
+    pub(super) fn radices(&mut self, mut length: usize) -> Vec<usize> {
         let mut radices = Vec::new();
         while length > 1 {
             let (_, radix) = self.cheapest(length);
@@ -125,14 +143,18 @@ impl<T: Float> Heuristic<T> {
         radices
     }
 
-    fn smooth(&mut self, length: usize, lines: usize) -> Recipe<T> {
+    /// Cooley-Tukey, for a length that is smooth or has [`ends`](Self::ends).
+    fn direct(&mut self, length: usize, calls: Calls) -> Recipe<T> {
         if let Some(recipe) = self
             .sets
             .iter()
             .filter(|set| length <= 64.max(MOST_FUSED_VECTORS * set.lanes))
-            .find_map(|set| one_kernels(set, length, lines).next())
+            .find_map(|set| one_kernels(set, length, calls.lines).next())
         {
             return recipe;
+        }
+        if let Some(recipe) = self.tiled_sweeps(length, calls).into_iter().next() {
+            return Recipe::TwoSweeps(recipe);
         }
         let Ends { kernels, first, last, .. } =
             self.ends(length).expect("one lane suits any length");
@@ -145,32 +167,7 @@ impl<T: Float> Heuristic<T> {
         Recipe::MixedRadix(MixedRadixRecipe { kernels, first, rest, site_digits })
     }
 
-    /// Splits the line about evenly, so that neither sweep's block is larger than it must be.
-    pub(super) fn two_sweeps(
-        &mut self,
-        kernels: &'static KernelSet<T>,
-        first: usize,
-        length: usize,
-    ) -> TwoSweepsRecipe<T> {
-        let (mut bins, mut chunks) = (1, length / first);
-        for prime in SMALL_PRIMES.into_iter().rev() {
-            while chunks.is_multiple_of(prime) && first * bins * prime <= 2 * chunks / prime {
-                (bins, chunks) = (bins * prime, chunks / prime);
-            }
-        }
-        let columns = SWEEP_ROW_BYTES / Self::ELEMENT;
-        let wide_enough = (columns.div_ceil(first)..bins).find(|&group| bins.is_multiple_of(group));
-        TwoSweepsRecipe {
-            kernels,
-            first,
-            within: self.radices(bins),
-            across: self.column_radices(chunks, (first * bins).wrapping_mul(Self::ELEMENT)),
-            columns_per_block: columns,
-            bins_per_block: wide_enough.unwrap_or(bins),
-        }
-    }
-
-    /// The best way to start and end a smooth length; none if it is prime.
+    /// The best way to start and end a length that has passes; none if it is prime, or has no small factor.
     fn ends(&mut self, length: usize) -> Option<Ends<T>> {
         let mut best: Option<Ends<T>> = None;
         self.visit_ends(length, |ends| {
@@ -181,12 +178,19 @@ impl<T: Float> Heuristic<T> {
         best
     }
 
-    pub(super) fn visit_ends(&mut self, length: usize, mut visit: impl FnMut(Ends<T>)) {
+    /// Every way, cheapest first.
+    pub(super) fn all_ends(&mut self, length: usize) -> impl Iterator<Item = Ends<T>> + use<T> {
+        let mut options = Vec::new();
+        self.visit_ends(length, |ends| options.push((ends.cost, ends)));
+        cheapest_first(options)
+    }
+
+    fn visit_ends(&mut self, length: usize, mut visit: impl FnMut(Ends<T>)) {
         let vector_bytes = self.vector_bytes();
         let crowding = |radix: usize| {
             cost::crowding(radix, (length / radix).wrapping_mul(Self::ELEMENT), vector_bytes)
         };
-        for first in dividing(length) {
+        for first in dividing(length).filter(|pass| pass.first.is_finite()) {
             let rows = length / first.radix;
             // Beyond the first-level cache, rows that end within a cache line fetch it twice.
             let is_split = length > FIRST_LEVEL_BYTES / Self::ELEMENT
@@ -226,8 +230,9 @@ impl<T: Float> Heuristic<T> {
     }
 }
 
-fn dividing(length: usize) -> impl Iterator<Item = &'static RadixCost> {
-    RADICES.iter().filter(move |pass| length.is_multiple_of(pass.radix))
+fn dividing(length: usize) -> impl Iterator<Item = RadixCost> {
+    let butterflies = RADICES.iter().filter(move |pass| length.is_multiple_of(pass.radix));
+    butterflies.copied().chain(rough_pass(length).map(cost::rough))
 }
 
 fn cheapest_first<C>(mut options: Vec<(f64, C)>) -> impl Iterator<Item = C> {
@@ -236,7 +241,7 @@ fn cheapest_first<C>(mut options: Vec<(f64, C)>) -> impl Iterator<Item = C> {
 }
 
 pub(super) fn has_rader(length: usize) -> bool {
-    is_smooth(length - 1) && u32::try_from(length).is_ok_and(is_prime)
+    has_passes(length - 1) && u32::try_from(length).is_ok_and(is_prime)
 }
 
 /// The recipes that are a single kernel of this set.
@@ -245,11 +250,19 @@ pub(super) fn one_kernels<T>(
     length: usize,
     lines: usize,
 ) -> impl Iterator<Item = Recipe<T>> {
-    let fits = |radices: &[usize; 2]| {
-        radices[0] * radices[1] == length && (kernels.square)(*radices, false).is_some()
-    };
-    let square =
-        SQUARES.iter().copied().find(fits).map(|radices| Recipe::Square { radices, kernels });
+    let square = (kernels.square)(length).map(|kernel| Recipe::Square { kernel, kernels });
     let is_short = lines >= kernels.lanes && (kernels.short)(length).is_some();
-    square.into_iter().chain(is_short.then_some(Recipe::Short { length, kernels }))
+    let short = is_short.then_some(Recipe::Short { length, kernels });
+    // Lines side by side need no twiddles, but the longest butterfly crowds the registers.
+    if length < 16 { [short, square] } else { [square, short] }.into_iter().flatten()
+}
+
+/// The folded matrix in the widest vectors that it fills, and its multiply-adds.
+pub(super) fn folded<T>(
+    sets: &'static [KernelSet<T>],
+    length: usize,
+) -> Option<(Recipe<T>, usize)> {
+    let kernels = sets.iter().find(|kernels| kernels.lanes <= length / 2)?;
+    let vectors = (length / 2).div_ceil(kernels.lanes);
+    (kernels.folded)(vectors).map(|_| (Recipe::Folded { length, kernels }, length * vectors))
 }

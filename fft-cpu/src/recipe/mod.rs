@@ -3,12 +3,13 @@
 mod candidates;
 mod cost;
 mod heuristic;
+mod sweeps;
 
 use std::fmt;
 
 pub use heuristic::Heuristic;
 
-use crate::kernels::KernelSet;
+use crate::kernels::{KernelSet, SquareKernel};
 
 pub enum Recipe<T: 'static> {
     Short {
@@ -16,7 +17,11 @@ pub enum Recipe<T: 'static> {
         kernels: &'static KernelSet<T>,
     },
     Square {
-        radices: [usize; 2],
+        kernel: SquareKernel<T>,
+        kernels: &'static KernelSet<T>,
+    },
+    Folded {
+        length: usize,
         kernels: &'static KernelSet<T>,
     },
     MixedRadix(MixedRadixRecipe<T>),
@@ -51,13 +56,31 @@ pub struct TwoSweepsRecipe<T: 'static> {
     pub columns_per_block: usize,
     /// Divides the product of `within`.
     pub bins_per_block: usize,
+    /// Whether it needs no second array in place. Then `first` divides `columns_per_block`, and with
+    /// the first few of `within` it makes the product of `across`.
+    pub is_tiled: bool,
+}
+
+/// How a line transform will be called. Any recipe is right for any calls, but not as fast or as small.
+#[derive(Clone, Copy)]
+pub struct Calls {
+    /// The lines of each call.
+    pub lines: usize,
+    pub in_place: bool,
+}
+
+impl Calls {
+    /// With no wish to spare memory.
+    pub const ONE_LINE: Self = Self { lines: 1, in_place: false };
 }
 
 impl<T> Recipe<T> {
     pub fn length(&self) -> usize {
         match self {
-            Self::Short { length, .. } | Self::Bluestein { length, .. } => *length,
-            Self::Square { radices, .. } => radices.iter().product(),
+            Self::Short { length, .. }
+            | Self::Folded { length, .. }
+            | Self::Bluestein { length, .. } => *length,
+            Self::Square { kernel, .. } => kernel.radices.iter().product(),
             Self::MixedRadix(recipe) => recipe.first * recipe.rest.iter().product::<usize>(),
             Self::TwoSweeps(TwoSweepsRecipe { first, within, across, .. }) => {
                 first * within.iter().chain(across).product::<usize>()
@@ -70,6 +93,7 @@ impl<T> Recipe<T> {
         match self {
             Self::Short { kernels, .. }
             | Self::Square { kernels, .. }
+            | Self::Folded { kernels, .. }
             | Self::MixedRadix(MixedRadixRecipe { kernels, .. })
             | Self::TwoSweeps(TwoSweepsRecipe { kernels, .. }) => kernels,
             Self::Rader { inner } | Self::Bluestein { inner, .. } => inner.kernels(),
@@ -90,18 +114,16 @@ impl<T> fmt::Display for Recipe<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Short { length, .. } => write!(f, "one butterfly of {length}"),
-            Self::Square { radices, .. } => write!(f, "fused radices {}", Product(radices)),
+            Self::Square { kernel, .. } => write!(f, "fused radices {}", Product(&kernel.radices)),
+            Self::Folded { .. } => f.write_str("a folded matrix"),
             Self::MixedRadix(recipe) => {
                 let factored = if recipe.site_digits > 0 { " with factored twiddles" } else { "" };
                 write!(f, "radices {}x{}{factored}", recipe.first, Product(&recipe.rest))
             }
-            Self::TwoSweeps(TwoSweepsRecipe { first, within, across, .. }) => {
-                write!(
-                    f,
-                    "two sweeps, radices {first}x{} then {}",
-                    Product(within),
-                    Product(across)
-                )
+            Self::TwoSweeps(TwoSweepsRecipe { first, within, across, is_tiled, .. }) => {
+                let (within, across) = (Product(within), Product(across));
+                let tiled = if *is_tiled { " in tiles" } else { "" };
+                write!(f, "two sweeps{tiled}, radices {first}x{within} then {across}")
             }
             Self::Rader { inner } => return write!(f, "Rader over {}: {inner}", inner.length()),
             Self::Bluestein { inner, .. } => {

@@ -56,6 +56,13 @@ pub trait Vector: Copy + 'static {
     /// Every lane set to `(re, im)`.
     unsafe fn splat(re: Self::Float, im: Self::Float) -> Self;
 
+    /// Every lane set to one element.
+    #[inline(always)]
+    unsafe fn broadcast(source: *const Complex<Self::Float>) -> Self {
+        // SAFETY: the caller vouches for the instruction set and the element.
+        unsafe { Self::splat((*source).re, (*source).im) }
+    }
+
     #[inline(always)]
     unsafe fn load(source: *const Complex<Self::Float>) -> Self {
         // SAFETY: the caller vouches for `LANES` elements, which is what a vector is made of.
