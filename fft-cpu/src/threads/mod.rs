@@ -5,12 +5,16 @@ mod pool;
 use std::fmt;
 use std::num::NonZero;
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 /// Handing work to a thread that is ready costs about as much as a pass over a tenth of this...
 const BYTES_PER_WORKER: usize = 64 << 10;
 /// ...and waking one, a tenth of this.
 const BYTES_TO_WAKE_FOR: usize = 1 << 20;
+/// With this much for each worker, data will not stay in a core's own cache whoever takes it.
+const BYTES_TO_BALANCE: usize = 2 << 20;
 
 static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
@@ -41,10 +45,13 @@ pub struct Team {
     size: usize,
     /// Whether its work is too little to wake a thread for.
     is_brief: bool,
+    /// Whether workers claim items as they go, so that a slow or late one holds nobody up.
+    /// Otherwise each always takes the same, and finds them in its cache.
+    is_balanced: bool,
 }
 
 impl Team {
-    pub const SOLO: Self = Self { size: 1, is_brief: false };
+    pub const SOLO: Self = Self { size: 1, is_brief: false, is_balanced: false };
 
     /// At most `threads`, or one for each core if that is 0.
     pub fn new(threads: usize) -> Self {
@@ -55,7 +62,7 @@ impl Team {
             _ if parallel_loop().is_some() => threads,
             _ => threads.min(*CORES),
         };
-        Self { size, is_brief: false }
+        Self { size, ..Self::SOLO }
     }
 
     pub fn size(self) -> usize {
@@ -65,10 +72,15 @@ impl Team {
     /// The part of the team that is worth waking for `items` pieces of `bytes` in all.
     pub fn for_work(self, items: usize, bytes: usize) -> Self {
         let size = self.size.min(items).min(bytes / BYTES_PER_WORKER).max(1);
-        Self { size, is_brief: bytes < BYTES_TO_WAKE_FOR }
+        Self {
+            size,
+            is_brief: bytes < BYTES_TO_WAKE_FOR,
+            is_balanced: bytes / size >= BYTES_TO_BALANCE,
+        }
     }
 
-    /// Calls `work(worker, its share of 0..items)` once for each worker, and waits for them all.
+    /// Calls `work(worker, range)` on ranges that make up `0..items`, and waits for them all. No two
+    /// calls at once have the same worker.
     ///
     /// # Safety
     /// `work` may capture raw pointers, so the caller vouches that its calls can run at once.
@@ -78,8 +90,20 @@ impl Team {
             return work(0, 0..items);
         }
         let start = |worker: usize| worker * (items / self.size) + worker.min(items % self.size);
-        Share(&|worker| work(worker, start(worker)..start(worker + 1)))
-            .run(self.size, self.is_brief);
+        let claimed = AtomicUsize::new(0);
+        // Claims shrink towards the end: few of them, and all workers finish together.
+        let end = |start: usize| start + (items - start).div_ceil(2 * self.size);
+        let claim =
+            || claimed.fetch_update(Relaxed, Relaxed, |start| (start < items).then(|| end(start)));
+        let share = |worker| {
+            if !self.is_balanced {
+                return work(worker, start(worker)..start(worker + 1));
+            }
+            while let Ok(start) = claim() {
+                work(worker, start..end(start));
+            }
+        };
+        Share(&share).run(self.size, self.is_brief);
     }
 }
 
@@ -104,6 +128,27 @@ impl Share<'_> {
         match parallel_loop() {
             Some(parallel_loop) => parallel_loop(workers, &|worker| self.call(worker)),
             None => pool::run(workers, is_brief, &|worker| self.call(worker)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_item_is_done_once_and_no_piece_is_much_above_a_fair_share() {
+        for (size, items) in [(2, 2), (2, 1000), (7, 45), (64, 64), (64, 4099)] {
+            for is_balanced in [false, true] {
+                let counts: Vec<_> = (0..items).map(|_| AtomicUsize::new(0)).collect();
+                let count = |worker: usize, range: Range<usize>| {
+                    assert!(worker < size && range.len() <= items.div_ceil(size));
+                    counts[range].iter().for_each(|count| _ = count.fetch_add(1, Relaxed));
+                };
+                // SAFETY: it only touches atomics.
+                unsafe { Team { size, is_brief: false, is_balanced }.split(items, count) };
+                assert!(counts.iter().all(|count| count.load(Relaxed) == 1));
+            }
         }
     }
 }
