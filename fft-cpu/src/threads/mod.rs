@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn each_item_is_done_once_and_no_piece_is_much_above_a_fair_share() {
-        for (size, items) in [(2, 2), (2, 1000), (7, 45), (64, 64), (64, 4099)] {
+        for (size, items) in [(2_usize, 2_usize), (2, 1000), (7, 45), (64, 64), (64, 4099)] {
             for is_balanced in [false, true] {
                 let counts: Vec<_> = (0..items).map(|_| AtomicUsize::new(0)).collect();
                 let count = |worker: usize, range: Range<usize>| {
