@@ -112,15 +112,54 @@ impl<T, S: Copy> Conversion<T> for Same<S> {
     }
 }
 
+/// The side of a square that is transposed in registers.
+const TILE: usize = 4;
+
+/// # Safety
+/// Each cursor starts `TILE` rows of as many elements, so many bytes apart.
+#[inline(always)]
+unsafe fn transpose_tile<T: Float, C: Conversion<T>>(
+    (source, target): (Cursor, Cursor),
+    source_stride: isize,
+    target_stride: isize,
+    gain: T,
+) {
+    // SAFETY: the caller vouches for the rows, which are aligned as their elements are.
+    unsafe {
+        let rows: [[C::From; TILE]; TILE] = std::array::from_fn(|row| {
+            source.re.offset(row as isize * source_stride).cast::<[_; TILE]>().read()
+        });
+        for column in 0..TILE {
+            let converted = rows.map(|row| C::convert(row[column], gain));
+            target.re.offset(column as isize * target_stride).cast::<[_; TILE]>().write(converted);
+        }
+    }
+}
+
 unsafe fn copy<T: Float, C: Conversion<T>, const COMPLEX: bool>(
     &corners: &(Cursor, Cursor),
     &outer: &Loop,
     &inner: &Loop,
     gain: T,
 ) {
-    for row in 0..outer.length {
-        let row = outer.advance(corners, row);
-        for column in 0..inner.length {
+    let sizes = (size_of::<C::From>() as isize, size_of::<C::To>() as isize);
+    let transposition = [(inner, outer), (outer, inner)]
+        .into_iter()
+        .find(|(reads, writes)| !COMPLEX && sizes.0 <= 8 && (reads.source, writes.target) == sizes);
+    let [rows, columns] =
+        [outer, inner].map(|it| transposition.map_or(0, |_| it.length / TILE * TILE));
+    if let Some((reads, writes)) = transposition {
+        for row in (0..rows).step_by(TILE) {
+            for column in (0..columns).step_by(TILE) {
+                let corners = inner.advance(outer.advance(corners, row), column);
+                // SAFETY: the tile lies within the loops, and each side's rows have no gaps.
+                unsafe { transpose_tile::<T, C>(corners, writes.source, reads.target, gain) };
+            }
+        }
+    }
+    for row in if columns == inner.length { rows } else { 0 }..outer.length {
+        let (first, row) = (if row < rows { columns } else { 0 }, outer.advance(corners, row));
+        for column in first..inner.length {
             let (source, target) = inner.advance(row, column);
             // SAFETY: the caller vouches for every element.
             unsafe {

@@ -24,6 +24,7 @@ mod folded;
 mod matrix;
 mod pointwise;
 mod prime;
+mod reorder;
 mod short;
 mod square;
 
@@ -34,6 +35,7 @@ pub use folded::FoldedSetup;
 pub use matrix::MatrixSetup;
 pub use pointwise::UntangleSetup;
 pub use prime::matrix_powers;
+pub use reorder::ReorderSetup;
 pub use short::ShortSetup;
 pub use square::SquareKernel;
 
@@ -63,6 +65,8 @@ pub struct KernelSet<T: 'static> {
     pub matrix: fn(usize) -> Option<Routine<MatrixSetup, T>>,
     pub multiply: Routine<T, T>,
     pub untangle: Routine<UntangleSetup<T>, T>,
+    /// Before the FFT of a real-to-real line, and after it.
+    pub reorder: [Routine<ReorderSetup<T>, T>; 2],
 }
 
 impl<T> KernelSet<T> {
@@ -79,6 +83,7 @@ impl<T> KernelSet<T> {
             matrix: matrix::routine::<V>,
             multiply: V::enter::<pointwise::Multiply>,
             untangle: V::enter::<pointwise::Untangle>,
+            reorder: [V::enter::<reorder::Reorder<true>>, V::enter::<reorder::Reorder<false>>],
         }
     }
 
