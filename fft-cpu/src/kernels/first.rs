@@ -6,9 +6,9 @@
 
 use num_complex::Complex;
 
-use super::butterfly::{Butterfly, LegAddresses, LegSpacing, Legs, Radix, Site, transposed_tile};
+use super::butterfly::{Butterfly, LegSpacing, Radix, Site, transposed_tile};
 use crate::lookahead::Lookahead;
-use crate::simd::{Kernel, Routine, Twice, Vector};
+use crate::simd::{Kernel, MAX_LANES, Routine, Twice, Vector};
 use crate::table::Table;
 
 /// One pass over `count ≥ LANES` columns at each site. It cannot run in place.
@@ -25,6 +25,7 @@ pub struct FirstSetup<T> {
     pub site_twiddles: Table<Complex<T>>,
     /// Multiplies each leg as it is loaded, before any sum can overflow.
     pub gain: T,
+    pub is_scaled: bool,
 }
 
 pub(super) fn routine<V: Vector>(
@@ -69,17 +70,22 @@ where
                         lookahead.advance(R * V::LANES);
                     }
                     let column = next.min(count - V::LANES);
-                    let mut legs = FirstLegs {
-                        source: setup.source_legs.from(source.add(column)),
-                        gain,
-                        outputs: [gain; R],
-                    };
+                    let sources = setup.source_legs.from(source.add(column));
+                    let mut legs = [gain; R];
+                    unroll_legs!(leg in 0..R => { legs[leg] = V::load(sources.at(leg)); });
+                    if setup.is_scaled {
+                        unroll_legs!(leg in 0..R => { legs[leg] = legs[leg].mul(gain); });
+                    }
                     Radix::<R>::apply(&mut legs);
-                    let mut outputs = legs.outputs;
+                    // Read once: the optimiser cannot tell that no store changes them.
+                    let mut row_starts = [target; MAX_LANES];
+                    unroll!(lane in 0..V::LANES => {
+                        row_starts[lane] = target.offset(*rows.add(column + lane));
+                    });
                     unroll_legs!(tile in 0..R.div_ceil(V::LANES) => {
                         let site_twiddles = FACTORED.then_some(site_twiddles);
-                        twiddle_tile(&mut outputs, tile, twiddles, site_twiddles);
-                        store_tile(&outputs, tile, target, rows.add(column));
+                        twiddle_tile(&mut legs, tile, twiddles, site_twiddles);
+                        store_tile(&legs, tile, &row_starts);
                     });
                     next += V::LANES;
                     twiddles = twiddles.skip((R - 1) * V::LANES);
@@ -115,36 +121,16 @@ pub(super) unsafe fn twiddle_tile<V: Vector, const R: usize>(
 }
 
 /// # Safety
-/// `rows` has `LANES` offsets from `target`, each of a padded row.
+/// The first `LANES` of `rows` each start a padded row.
 #[inline(always)]
 unsafe fn store_tile<V: Vector, const R: usize>(
     legs: &[V; R],
     tile: usize,
-    target: *mut Complex<V::Float>,
-    rows: *const isize,
+    rows: &[*mut Complex<V::Float>; MAX_LANES],
 ) {
     let runs = transposed_tile(legs, tile);
     unroll!(lane in 0..V::LANES => {
         // SAFETY: the caller vouches for the row.
-        unsafe { runs[lane].store(target.offset(*rows.add(lane)).add(tile * V::LANES)) };
+        unsafe { runs[lane].store(rows[lane].add(tile * V::LANES)) };
     });
-}
-
-struct FirstLegs<V: Vector, const R: usize> {
-    source: LegAddresses<V::Float>,
-    gain: V,
-    outputs: [V; R],
-}
-
-impl<V: Vector, const R: usize> Legs<V> for FirstLegs<V, R> {
-    #[inline(always)]
-    unsafe fn load(&mut self, leg: usize) -> V {
-        // SAFETY: the kernel's caller vouches for the leg.
-        unsafe { V::load(self.source.at(leg)) }.mul(self.gain)
-    }
-
-    #[inline(always)]
-    unsafe fn store(&mut self, leg: usize, value: V) {
-        self.outputs[leg] = value;
-    }
 }

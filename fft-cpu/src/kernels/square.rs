@@ -36,7 +36,7 @@ macro_rules! shapes {
     };
 }
 
-// Every length up to 64 that is a product of two radices, and up to 256 those with no factor above 7.
+// Every length up to 64 that is a product of two radices, and up to 256 most with no factor above 7.
 shapes! {
     3 2, 4 2, 5 2, 7 2, 11 2, 13 2,
     3 3, 4 3, 5 3, 6 3, 7 3, 9 3, 11 3, 13 3,

@@ -52,6 +52,7 @@ impl<T: Float> FirstPass<T> {
                 source_legs: LegSpacing::new::<T>(radix, (sites * width) as isize, task.inverse),
                 site_twiddles,
                 gain: T::from_f64(task.gain),
+                is_scaled: task.gain != 1.0,
             },
             twiddles: column_twiddles(&roots, radix, width, kernels.lanes)?,
             twiddles_per_column: radix - 1,
