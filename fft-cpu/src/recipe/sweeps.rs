@@ -28,7 +28,11 @@ impl<T: Float> Heuristic<T> {
         first: usize,
         length: usize,
     ) -> TwoSweepsRecipe<T> {
-        let (mut bins, mut chunks) = (1, length / first);
+        // The second sweep's blocks divide the bins, so those need a factor that is about one block.
+        let (rest, block) = (length / first, Self::columns(usize::MAX).div_ceil(first));
+        let is_factor = |&it: &usize| rest.is_multiple_of(it) && first * it * it <= rest;
+        let mut bins = (block..=4 * block).find(is_factor).unwrap_or(1);
+        let mut chunks = rest / bins;
         for prime in SMALL_PRIMES.into_iter().rev() {
             while chunks.is_multiple_of(prime) && first * bins * prime <= 2 * chunks / prime {
                 (bins, chunks) = (bins * prime, chunks / prime);
