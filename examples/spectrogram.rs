@@ -1,53 +1,50 @@
-//! Follows a rising tone in one channel of a stereo recording, and checks what it hears.
-//!
-//! The layout does the slicing: a stride picks the channel, and a distance shorter than a frame
-//! overlaps the frames. The data stays in device buffers, and the call is not waited for.
+//! Draws the spectrogram of a siren and a rising tone: `spectrogram [FILE.png]`.
 
 use std::error::Error;
-use std::f32::consts::TAU;
+use std::f64::consts::{PI, TAU};
+use std::fs::File;
 
-use anyfft::{Complex, Descriptor, Device};
+use anyfft::array::rfft;
+use ndarray::{Array1, ArrayView2, ShapeBuilder, s};
 
-const CHANNELS: usize = 2;
-const SAMPLES: usize = 8192;
+const SAMPLE_RATE: f64 = 8000.0;
+const SAMPLES: usize = 48_000;
 const FRAME: usize = 256;
-const HOP: usize = 128;
+const HOP: usize = 64;
+const DECIBELS_SHOWN: f64 = 70.0;
 
-/// The tone's pitch at a sample, in turns for each sample.
-fn pitch(sample: f32) -> f32 {
-    0.05 + 0.1 * sample / SAMPLES as f32
+fn sound(seconds: f64) -> f64 {
+    let siren = 2800.0 * seconds + 100.0 * (TAU * seconds).sin();
+    let rising = 200.0 * seconds + 150.0 * seconds * seconds;
+    0.3 * (TAU * siren).sin() + (TAU * rising).sin()
+}
+
+/// From black through red and yellow to white.
+fn colour(level: f64) -> [u8; 3] {
+    [0.0, 1.0, 2.0].map(|channel| (255.0 * (3.0 * level - channel)) as u8)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let stereo: Vec<f32> = (0..SAMPLES)
-        .map(|sample| sample as f32)
-        .flat_map(|t| [(TAU * 0.4 * t).sin(), (TAU * pitch(t / 2.0) * t).sin()])
-        .collect();
+    let path = std::env::args_os().nth(1).unwrap_or("spectrogram.png".into());
+    let samples: Vec<_> = (0..SAMPLES).map(|sample| sound(sample as f64 / SAMPLE_RATE)).collect();
 
-    let device = Device::best()?;
-    let plan = Descriptor::real_forward::<f32>([FRAME])
-        .batch((SAMPLES - FRAME) / HOP + 1)
-        .input_offset(1)
-        .input_strides([CHANNELS as isize])
-        .input_distance((HOP * CHANNELS) as isize)
-        .plan(&device)?;
-    println!("{}", plan.explain());
+    let frames = ((SAMPLES - FRAME) / HOP + 1, FRAME).strides((HOP, 1));
+    let hann = Array1::from_shape_fn(FRAME, |i| (PI * i as f64 / FRAME as f64).sin().powi(2));
+    let windowed = &ArrayView2::from_shape(frames, &samples)? * &hann;
+    // Padding each frame to four times its length draws smoother lines.
+    let power = rfft(&windowed).length(4 * FRAME).run()?.mapv(|bin| bin.norm_sqr());
 
-    let recording = device.upload(&stereo)?;
-    let mut spectra = device.zeros::<Complex<f32>>(plan.output_len())?;
-    let queue = device.create_queue()?;
-    plan.on(&queue).execute(&recording, &mut spectra)?;
+    let peak = power.fold(0.0, |peak, &bin| bin.max(peak));
+    let levels = power.mapv(|bin| 1.0 + 10.0 * (bin / peak).log10() / DECIBELS_SHOWN);
+    let upright = levels.slice(s![.., ..;-1]).reversed_axes();
+    let pixels: Vec<u8> = upright.iter().flat_map(|&level| colour(level)).collect();
 
-    for (frame, spectrum) in spectra.to_vec()?.chunks(FRAME / 2 + 1).enumerate() {
-        let bins = spectrum.iter().map(Complex::norm_sqr).enumerate();
-        let loudest = bins.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(bin, _)| bin);
-        let expected = pitch((frame * HOP + FRAME / 2) as f32) * FRAME as f32;
-        if (loudest as f32 - expected).abs() > 1.0 {
-            return Err(format!("frame {frame} peaks in bin {loudest}, not near {expected}").into());
-        }
-        if frame % 8 == 0 {
-            println!("frame {frame:2} {:>loudest$}", "*");
-        }
-    }
+    let (height, width) = upright.dim();
+    let mut encoder = png::Encoder::new(File::create(&path)?, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut image = encoder.write_header()?;
+    image.write_image_data(&pixels)?;
+    image.finish()?;
+    println!("wrote {}, {width} x {height}", path.display());
     Ok(())
 }

@@ -51,7 +51,7 @@ impl<'a> Argument<'a> {
 
 impl<'a> Plane<'a> {
     #[inline(always)]
-    fn host(address: *mut u8, bytes: usize) -> Self {
+    pub(crate) fn host(address: *mut u8, bytes: usize) -> Self {
         Self { address, bytes, allocation: None }
     }
 

@@ -53,9 +53,14 @@ impl Device {
         Ok(Self { queue, cache: Arc::default() })
     }
 
+    #[inline]
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        self.queue.context()
+    }
+
     /// What it is.
     pub fn info(&self) -> &DeviceInfo {
-        &self.queue.context().info
+        &self.context().info
     }
 
     /// Allocates a buffer of `len` zeros.
@@ -95,7 +100,7 @@ impl Device {
 
     /// Makes a queue, on which calls need not be waited for.
     pub fn create_queue(&self) -> Result<Queue> {
-        let context = self.queue.context();
+        let context = self.context();
         Ok(Queue::new(context.backend.create_queue()?, context.clone()))
     }
 
@@ -106,7 +111,7 @@ impl Device {
     /// `handle` is this device's kind of queue, and stays valid until the result and its clones are
     /// dropped and the work submitted through them has ended.
     pub unsafe fn wrap_queue(&self, handle: *mut c_void) -> Result<Queue> {
-        let context = self.queue.context();
+        let context = self.context();
         // SAFETY: the caller vouches for the handle.
         Ok(Queue::new(unsafe { context.backend.wrap_queue(handle) }?, context.clone()))
     }

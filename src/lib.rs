@@ -15,6 +15,8 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Call `fft`, `rfft` or `dct` on an array, as in NumPy | `array` |
+//! | Speed up code that was written for rustfft | `rustfft` |
 //! | Say what to compute, and how the data is laid out | [`Descriptor`] |
 //! | Choose where | [`Device`], [`backends`] |
 //! | Run it | [`Plan`], on any [`Data`] |
@@ -29,6 +31,8 @@
 //! - `cufft`, `rocfft`, `onemkl`: NVIDIA, AMD and Intel GPUs. A program builds, and starts, without
 //!   the vendor's library. `cufft` adds `CudarcStream`, which runs plans on cudarc's slices.
 //! - `hip-sys`: `rocfft`, with HIP linked at build time and not loaded at run time.
+//! - `ndarray`: the module `array`, for ndarray 0.17.
+//! - `rustfft`: the module `rustfft`, and `Plan::to_rustfft`.
 //! - `serde`: descriptors and enums serialise as their strings.
 //!
 //! # Environment
@@ -41,6 +45,8 @@
 struct Readme;
 
 mod allocation;
+#[cfg(feature = "ndarray")]
+pub mod array;
 mod buffer;
 mod cache;
 mod call;
@@ -53,6 +59,8 @@ mod in_flight;
 mod pinned;
 mod plan;
 mod queue;
+#[cfg(feature = "rustfft")]
+pub mod rustfft;
 mod selection;
 mod verbose;
 mod views;

@@ -20,7 +20,7 @@ use crate::{selection, verbose};
 /// The `execute` methods here return when the result is there. [`on`](Self::on) and
 /// [`with_workspace`](Self::with_workspace) give the same calls with more control.
 #[derive(Clone)]
-pub struct Plan(Arc<PlanInner>);
+pub struct Plan(pub(crate) Arc<PlanInner>);
 
 // The field order waits for the work, then drops the backend's plan, then lets go of the device.
 pub(crate) struct PlanInner {

@@ -41,3 +41,24 @@ fn only_the_first_call_allocates() {
         assert_eq!(allocates, [true, false, false], "{plan}");
     }
 }
+
+#[test]
+#[cfg(feature = "ndarray")]
+fn a_repeated_call_on_views_copies_nothing() {
+    use anyfft::array::{dct, fft, hfft, shuffle};
+    use ndarray::{Array2, s};
+
+    let (base, row) = (Array2::<f32>::ones((24, 12)), Array2::ones((1, 12)));
+    let (mut real, mut complex) = (Array2::zeros((12, 12)), Array2::zeros((12, 12)));
+    for x in [base.slice(s![..;-2, ..]).reversed_axes(), row.broadcast((12, 12)).unwrap()] {
+        let [_, allocations] = [(); 2].map(|()| {
+            let before = ALLOCATIONS.get();
+            fft(&x).axis(0).run_into(&mut complex).unwrap();
+            hfft(&complex.t()).length(12).run_into(&mut real).unwrap();
+            dct(&x, 3).norm(anyfft::Norm::Ortho).run_into(&mut real).unwrap();
+            shuffle(&x, 0, 3).run_into(&mut real).unwrap();
+            ALLOCATIONS.get() - before
+        });
+        assert_eq!(allocations, 0);
+    }
+}

@@ -55,6 +55,8 @@ enum Race {
     Middle,
     /// Rounding error
     Accuracy,
+    /// What the array functions and the rustfft adapter add to a call
+    Calls,
 }
 
 fn main() -> Result<()> {
@@ -78,5 +80,6 @@ fn main() -> Result<()> {
         Race::Espresso => races::layouts::espresso(field),
         Race::Middle => races::layouts::middle_axis(field),
         Race::Accuracy => races::accuracy::race(field),
+        Race::Calls => races::calls::race(),
     }
 }

@@ -169,7 +169,9 @@ named_enum! {
 
 impl Norm {
     /// The same, for a transform whose two directions have exchanged their names.
-    pub(crate) fn reversed(self) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn reversed(self) -> Self {
         match self {
             Self::Backward => Self::Forward,
             Self::Forward => Self::Backward,

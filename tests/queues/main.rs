@@ -1,6 +1,8 @@
 //! Ordering, staging, lifetimes and caching, on a device that runs as late as it may.
 #![cfg(feature = "cpu")]
 
+#[cfg(feature = "ndarray")]
+mod arrays;
 mod cache;
 mod lazy_device;
 

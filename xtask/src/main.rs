@@ -9,12 +9,13 @@ mod fftw;
 mod install;
 mod onemkl;
 mod process;
+mod references;
 mod rigs;
 mod rocfft;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -49,6 +50,10 @@ enum Subject {
     Onemkl(onemkl::Options),
     /// The C libraries, under FFTW's verifier, real clients, and C and Fortran programs
     Fftw(fftw::Options),
+    /// The array functions, beside NumPy, SciPy and oneDNN
+    Numpy(references::Options),
+    /// The ONNX operators, under onnx's own tests and beside its reference evaluator
+    Onnx(references::Options),
 }
 
 fn main() -> ExitCode {
@@ -64,10 +69,10 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Cufft(options) => cufft::accept(&options, &runner),
             Subject::Rocfft(options) => rocfft::accept(&options, &runner),
             Subject::Onemkl(options) => onemkl::accept(&options, &runner),
-            Subject::Fftw(options) => {
-                ensure!(runner.is_empty(), "this check does not run the conformance runner");
-                fftw::accept(&options).map(|()| ExitCode::SUCCESS)
-            }
+            _ if !runner.is_empty() => bail!("this check does not run the conformance runner"),
+            Subject::Fftw(options) => fftw::accept(&options).map(|()| ExitCode::SUCCESS),
+            Subject::Numpy(options) => references::accept_numpy(&options),
+            Subject::Onnx(options) => references::accept_onnx(&options),
         },
         Task::Install(options) => {
             install::install(&options, &Vec::new()).map(|()| ExitCode::SUCCESS)
@@ -80,6 +85,7 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Rocfft(options) => rocfft::install(&options),
                 Subject::Onemkl(options) => onemkl::install(&options),
                 Subject::Fftw(_) => fftw::install(),
+                Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
             };
             for (name, value) in variables? {
                 println!("export {name}={}", shlex::try_quote(&value.to_string_lossy())?);

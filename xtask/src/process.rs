@@ -24,6 +24,11 @@ pub fn status(command: &mut Command) -> Result<ExitStatus> {
     command.status().with_context(|| format!("cannot start {:?}", command.get_program()))
 }
 
+/// For a command that reports its own failure.
+pub fn exit_code(command: &mut Command) -> Result<ExitCode> {
+    Ok(status(command)?.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+}
+
 pub fn run(command: &mut Command) -> Result<()> {
     let status = status(command)?;
     ensure!(status.success(), "{command:?} ended with {status}");
@@ -86,8 +91,7 @@ impl Setting {
 
     /// The conformance runner, and its exit code.
     pub fn conformance(&self, arguments: &[String]) -> Result<ExitCode> {
-        let status = status(self.cargo("run", "anyfft-conformance").arg("--").args(arguments))?;
-        Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+        exit_code(self.cargo("run", "anyfft-conformance").arg("--").args(arguments))
     }
 
     fn cargo(&self, subcommand: &str, package: &str) -> Command {

@@ -1,6 +1,7 @@
 //! The races, one a file, and what they share.
 
 pub mod accuracy;
+pub mod calls;
 pub mod layouts;
 pub mod peers;
 pub mod planning;

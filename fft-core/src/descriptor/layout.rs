@@ -183,7 +183,7 @@ impl Descriptor {
 }
 
 /// Row-major strides whose fastest axis steps by `unit`.
-fn packed_strides(lengths: &[usize], unit: usize) -> Vec<isize> {
+pub(super) fn packed_strides(lengths: &[usize], unit: usize) -> Vec<isize> {
     let mut strides = vec![0; lengths.len()];
     let mut step = unit;
     for (stride, &length) in strides.iter_mut().zip(lengths).rev() {

@@ -1,6 +1,7 @@
 //! What the user says about a transform.
 
 mod layout;
+mod rearrange;
 mod token;
 
 use std::hash::{Hash, Hasher};

@@ -1,0 +1,216 @@
+//! The STFT operator.
+
+use std::iter::repeat_n;
+
+use anyfft::array::Float;
+
+use crate::arguments::{check_opset, flag, known};
+use crate::lines::{Lines, Method};
+use crate::shape::{all_known, check_len, check_parts};
+use crate::value::zeros;
+use crate::{Device, Error, Input, Result, Value};
+
+/// A checked STFT node, of opset 17 or later.
+///
+/// A signal of `[batch, samples, 1 or 2]` gives `[batch, frames, bins, 2]`. There are
+/// `(samples - frame_length)/frame_step + 1` frames, and `frame_length/2 + 1` bins if it is onesided,
+/// or else `frame_length`.
+#[derive(Debug, Clone, Copy)]
+#[must_use]
+pub struct Stft<'a> {
+    step: Option<usize>,
+    length: Input<usize>,
+    method: Method<'a>,
+}
+
+impl<'a> Stft<'a> {
+    /// A node with these attributes. The only one is `onesided`. Its default is 1, so a complex signal
+    /// needs it set to 0.
+    ///
+    /// ```
+    /// # use fft_onnx::Stft;
+    /// assert!(Stft::new(17, [("onesided", 0)]).is_ok());
+    /// assert!(Stft::new(16, []).is_err());
+    /// ```
+    pub fn new<'n>(
+        opset: i64,
+        attributes: impl IntoIterator<Item = (&'n str, i64)>,
+    ) -> Result<Self> {
+        check_opset(opset)?;
+        let mut method = Method { is_onesided: true, ..Method::TWO_SIDED };
+        for (name, value) in attributes {
+            match name {
+                "onesided" => method.is_onesided = flag("onesided", value)?,
+                _ => return Err(Error::invalid("attribute", name, "STFT has only onesided")),
+            }
+        }
+        Ok(Self { step: None, length: Input::Absent, method })
+    }
+
+    /// Gives it its second input, the samples from one frame to the next. Until then that is unknown.
+    ///
+    /// ```
+    /// let node = fft_onnx::Stft::new(17, [])?.frame_step(8)?;
+    /// assert_eq!(node.output_shape(&[1, 128, 1], Some(16))?, [1, 15, 9, 2]);
+    /// # Ok::<(), fft_onnx::Error>(())
+    /// ```
+    pub fn frame_step(self, step: impl Into<Input>) -> Result<Self> {
+        match step.into().positive("frame_step")? {
+            Input::Absent => Err(Error::invalid("frame_step", "absent", "is not optional")),
+            step => Ok(Self { step: step.or(None), ..self }),
+        }
+    }
+
+    /// Gives it its fourth input. That must be the window's length, which is its default; with no
+    /// window, the default is the signal's.
+    ///
+    /// ```
+    /// let node = fft_onnx::Stft::new(17, [])?.frame_step(8)?.frame_length(16)?;
+    /// assert_eq!(node.output_shape(&[1, 128, 1], None)?, [1, 15, 9, 2]);
+    /// # Ok::<(), fft_onnx::Error>(())
+    /// ```
+    pub fn frame_length(self, length: impl Into<Input>) -> Result<Self> {
+        Ok(Self { length: length.into().positive("frame_length")?, ..self })
+    }
+
+    /// Runs its transforms on `device`.
+    ///
+    /// ```
+    /// let device = fft_onnx::Device::best()?;
+    /// let node = fft_onnx::Stft::new(17, [])?.on(&device);
+    /// # Ok::<(), fft_onnx::Error>(())
+    /// ```
+    pub fn on(mut self, device: &'a Device) -> Self {
+        self.method.device = Some(device);
+        self
+    }
+
+    /// The most CPU threads to use. The default is 1; 0 is one for each core.
+    ///
+    /// ```
+    /// let node = fft_onnx::Stft::new(17, [])?.threads(4);
+    /// # Ok::<(), fft_onnx::Error>(())
+    /// ```
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.method.threads = threads;
+        self
+    }
+
+    /// As much of the output's shape as follows from what is known, where `None` is a dimension that is
+    /// not. It refuses whatever is already certain to fail.
+    ///
+    /// ```
+    /// # use fft_onnx::{Input, Stft};
+    /// let shape = Stft::new(17, [])?.infer_shape(&[Some(1), None, Some(1)], Input::Known(400))?;
+    /// assert_eq!(shape, [Some(1), None, Some(201), Some(2)]);
+    /// # Ok::<(), fft_onnx::Error>(())
+    /// ```
+    pub fn infer_shape(
+        &self,
+        signal: &[Option<usize>],
+        window_length: Input<usize>,
+    ) -> Result<Vec<Option<usize>>> {
+        let &[batch, samples, parts] = signal else {
+            let rule = "must be 3: the batch, the samples, and a number's parts";
+            return Err(Error::invalid("signal rank", signal.len(), rule));
+        };
+        check_parts(parts, self.method.input_parts())?;
+        let length = self.length_for(samples, window_length)?;
+        let frames = match (samples, length, self.step) {
+            (Some(samples), Some(length), _) if samples < length => {
+                let rule = format!("must be at least the frame's, {length}");
+                return Err(Error::invalid("signal length", samples, rule));
+            }
+            (Some(samples), Some(length), Some(step)) => Some((samples - length) / step + 1),
+            _ if (self.length, window_length) == (Input::Absent, Input::Absent) => Some(1),
+            _ => None,
+        };
+        Ok(vec![batch, frames, length.map(|length| self.method.output_length(length)), Some(2)])
+    }
+
+    /// The output's shape, once all is known.
+    ///
+    /// ```
+    /// let node = fft_onnx::Stft::new(17, [("onesided", 0)])?.frame_step(4)?;
+    /// assert_eq!(node.output_shape(&[3, 20, 2], Some(8))?, [3, 4, 8, 2]);
+    /// # Ok::<(), fft_onnx::Error>(())
+    /// ```
+    pub fn output_shape(
+        &self,
+        signal: &[usize],
+        window_length: Option<usize>,
+    ) -> Result<Vec<usize>> {
+        let window_length = window_length.map_or(Input::Absent, Input::Known);
+        let output = self.infer_shape(&all_known(signal), window_length)?;
+        known("frame_step", self.step)?;
+        output.into_iter().map(|length| known("frame_length", length)).collect()
+    }
+
+    /// Transforms each frame of `signal`, which has `shape`, times the window if there is one.
+    /// `output` holds a tensor of the [`output_shape`](Self::output_shape).
+    ///
+    /// ```
+    /// let node = fft_onnx::Stft::new(17, [])?.frame_step(1)?;
+    /// let mut output = [0.0; 8];
+    /// node.execute(&[1.0, 2.0, 4.0], &[1, 3, 1], Some(&[1.0, 0.5]), &mut output)?;
+    /// assert_eq!(output, [2.0, 0.0, 0.0, 0.0, 4.0, 0.0, 0.0, 0.0]);
+    /// # Ok::<(), fft_onnx::Error>(())
+    /// ```
+    pub fn execute<T: Value>(
+        &self,
+        signal: &[T],
+        shape: &[usize],
+        window: Option<&[T]>,
+        output: &mut [T],
+    ) -> Result<()> {
+        let window_length = window.map(<[T]>::len);
+        let output_shape = self.output_shape(shape, window_length)?;
+        check_len("signal length", signal.len(), shape)?;
+        check_len("output length", output.len(), &output_shape)?;
+        if output.is_empty() {
+            return Ok(());
+        }
+        let (samples, parts) = (shape[1], shape[2]);
+        let length = window_length.or(self.length.or(None)).unwrap_or(samples);
+        let step = known("frame_step", self.step)?.min(samples);
+        let frames = Lines::packed([shape[0], output_shape[1], length], 2, length, parts == 2);
+        let overlapping = Lines { strides: [samples, step, 1], ..frames };
+        let signal = T::widen(signal)?;
+        T::fill(output, |output| match window {
+            None => self.method.run(&overlapping, &signal, output),
+            Some(window) => self.method.run(
+                &frames,
+                &windowed(&overlapping, &signal, &T::widen(window)?)?,
+                output,
+            ),
+        })
+    }
+
+    fn length_for(&self, samples: Option<usize>, window: Input<usize>) -> Result<Option<usize>> {
+        let length = match (self.length, window) {
+            (Input::Known(length), Input::Known(window)) if length != window => {
+                let rule = format!("must be the window's length, {window}");
+                return Err(Error::invalid("frame_length", length, rule));
+            }
+            (Input::Absent, Input::Absent) => samples,
+            _ => self.length.or(None).or(window.or(None)),
+        };
+        let rule = "must be at least 1, and defaults to the window's length, or else the signal's";
+        if length == Some(0) { Err(Error::invalid("frame_length", 0, rule)) } else { Ok(length) }
+    }
+}
+
+/// The frames, one after another, each times `window`.
+fn windowed<T: Float>(frames: &Lines, signal: &[T], window: &[T]) -> Result<Vec<T>> {
+    let ([batch, count, length], [samples, step, _]) = (frames.shape, frames.strides);
+    let parts = 1 + usize::from(frames.is_complex);
+    let weights: Vec<T> = window.iter().flat_map(|&weight| repeat_n(weight, parts)).collect();
+    let starts =
+        (0..batch).flat_map(|row| (0..count).map(move |frame| row * samples + frame * step));
+    let mut all = zeros(batch * count * length * parts)?;
+    for (frame, start) in all.chunks_exact_mut(weights.len()).zip(starts) {
+        let products = signal[start * parts..].iter().zip(&weights);
+        frame.iter_mut().zip(products).for_each(|(to, (&from, &weight))| *to = from * weight);
+    }
+    Ok(all)
+}

@@ -1,0 +1,200 @@
+"""Random calls, with what NumPy, SciPy and oneDNN make of them: `numpy_cases.py SEED LIBRARY`.
+
+The references compute in double precision, from the very values that we are given.
+"""
+
+import ctypes
+import math
+import random
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import scipy.fft
+import scipy.signal
+
+from cases import Array, Json, emit
+
+CALLS = 2000
+SHUFFLES = 300
+FOURIER = [
+    *(kind + rank for kind in ["fft", "ifft", "rfft", "irfft"] for rank in ["", "2", "n"]),
+    *("hfft", "ihfft", "hfftn", "ihfftn"),
+]
+TRIGONOMETRIC = [kind + rank for kind in ["dct", "idct", "dst", "idst"] for rank in ["", "n"]]
+
+
+def one_in(count: int) -> bool:
+    return random.randrange(count) == 0
+
+
+def random_shape(rank: int, points: int = 1500) -> list[int]:
+    shape = []
+    for axes_left in range(rank, 0, -1):
+        longest = max(2, int(points ** (1 / axes_left) * random.uniform(0.2, 1.5)))
+        shape.append(0 if one_in(150) else 1 if one_in(12) else random.randint(2, longest))
+        points //= max(shape[-1], 1)
+    return shape
+
+
+def random_view(shape: list[int], dtype: np.dtype[Any], *, is_output: bool = False) -> Array:
+    """Packed, or else transposed, sliced, reversed and broadcast, each at random."""
+    rank, is_packed = len(shape), one_in(4)
+    steps = [1 if is_packed else random.choice([1, 1, 1, -1, 2, -2]) for _ in shape]
+    own = [min(it, 1) if not (is_packed or is_output) and one_in(10) else it for it in shape]
+    room = [
+        it * abs(step) + (not is_packed and one_in(4)) for it, step in zip(own, steps, strict=True)
+    ]
+    order = list(range(rank)) if is_packed or one_in(2) else random.sample(range(rank), rank)
+    noise = np.random.default_rng(random.getrandbits(64)).normal
+    base = np.empty([room[axis] for axis in order], dtype)
+    base[...] = noise(size=base.shape) + (1j * noise(size=base.shape) if dtype.kind == "c" else 0)
+    stepped = base.transpose(np.argsort(order))[tuple(slice(None, None, it) for it in steps)]
+    return np.broadcast_to(stepped[tuple(map(slice, own))], shape)
+
+
+def random_axes(rank: int, count: int) -> list[int]:
+    axes = random.sample(range(rank), min(count, rank))
+    if axes and one_in(40):
+        axes[0] = random.choice([rank, 2 * rank + 3])
+    return [axis - rank if one_in(2) else axis for axis in axes]
+
+
+def random_dtype(*, is_complex: bool) -> np.dtype[Any]:
+    return np.dtype(random.choice(["c8", "c16"] if is_complex else ["f4", "f8"]))
+
+
+def widened(array: Array) -> Array:
+    return array.astype(np.result_type(array, np.float64))
+
+
+def record(
+    function: str, inputs: list[Array], reference: Callable[..., Any], **fields: Any
+) -> None:
+    try:
+        expected = np.array(reference(*map(widened, inputs)))
+    except (ValueError, IndexError, RuntimeError, ZeroDivisionError):
+        expected = None
+    dtype = inputs[0].dtype if inputs else np.dtype("f8")
+    if expected is not None and inputs and one_in(2):
+        fields["output"] = random_view(list(expected.shape), expected.dtype, is_output=True)
+    emit(function, np.finfo(dtype).dtype.name, inputs, expected=expected, **fields)
+
+
+def choose_reference(
+    function: str, x: Array, axes: list[int] | None, lengths: list[int] | None
+) -> Any:
+    """NumPy's function or SciPy's: either at random, except where they disagree."""
+    last_axis = (axes or [-1])[-1] % x.ndim
+    real_length = lengths[-1] if lengths else 2 * (x.shape[last_axis] - 1)
+    if function.startswith(("irfft", "hfft")) and real_length == 0:
+        # SciPy makes one point when it is asked for none, where NumPy refuses.
+        return getattr(np.fft, function, np.fft.irfftn)
+    # NumPy takes an axis twice, has deprecated lengths without axes, and pads an empty axis with
+    # memory that it has not written.
+    is_plain = len({it % x.ndim for it in axes}) == len(axes) if axes else not lengths
+    is_numpys = hasattr(np.fft, function) and is_plain and x.size > 0 and one_in(2)
+    return getattr(np.fft if is_numpys else scipy.fft, function)
+
+
+def transform(function: str) -> None:
+    is_real = function in TRIGONOMETRIC or function.startswith(("rfft", "ihfft"))
+    is_complex = not is_real and (function.startswith(("irfft", "hfft")) or not one_in(3))
+    count = {"n": None, "2": 2}.get(function[-1], 1)
+    rank = random.randint(count or 1, 5 if one_in(8) else 3)
+    x = random_view(random_shape(rank), random_dtype(is_complex=is_complex))
+    axes = None if one_in(3) else random_axes(rank, count or random.randint(1, rank))
+    lengths = None
+    if one_in(2):
+        named = axes or range(-(count or random.randint(1, rank)), 0)
+        lengths = [random.randint(not one_in(30), 2 * x.shape[it % rank] + 2) for it in named]
+    norm = random.choice([None, "backward", "ortho", "ortho", "forward"])
+    kind = random.randint(1, 4 + one_in(10)) if function in TRIGONOMETRIC else None
+
+    options: Json = {"norm": norm, "type": kind}
+    if count == 1:
+        options |= {"n": lengths and lengths[0], "axis": axes and axes[0]}
+    else:
+        options |= {"s": lengths, "axes": axes}
+    reference = choose_reference(function, x, axes, lengths)
+    given = {name: value for name, value in options.items() if value is not None}
+    call = partial(reference, **given)
+    record(function, [x], call, axes=axes, lengths=lengths, norm=norm, kind=kind)
+
+
+def convolve(function: str) -> None:
+    rank, dtype = random.randint(1, 3), random_dtype(is_complex=one_in(3))
+    first, second = ([max(it, 1) for it in random_shape(rank, 400)] for _ in range(2))
+    axes = None if one_in(2) else random_axes(rank, random.randint(1, rank))
+    for axis in range(rank):
+        if axes and axis not in axes and axis - rank not in axes and not one_in(10):
+            second[axis] = random.choice([1, first[axis]])
+    inputs = [random_view(shape, dtype) for shape in random.sample([first, second], 2)]
+    mode = random.choice(["full", "same", "valid"])
+    # A part of the result may be small, while the error follows the whole.
+    peak = float(np.abs(scipy.signal.fftconvolve(inputs[0], inputs[1])).max())
+    call = partial(scipy.signal.fftconvolve, mode=mode, axes=axes)
+    record(function, inputs, call, axes=axes, mode=mode, peak=peak)
+
+
+def shift(function: str) -> None:
+    rank = random.randint(1, 4)
+    x = random_view(random_shape(rank), random_dtype(is_complex=one_in(2)))
+    axes = None if one_in(2) else random_axes(rank, random.randint(1, rank))
+    record(function, [x], partial(getattr(np.fft, function), axes=axes), axes=axes, tolerance=0)
+
+
+def frequencies(function: str) -> None:
+    length, spacing = random.randint(0, 200), random.uniform(-2, 9)
+    call = partial(getattr(np.fft, function), length, spacing)
+    record(function, [], call, lengths=[length], spacing=spacing)
+
+
+def fast_length(function: str) -> None:
+    target = int(2 ** random.uniform(0, 44)) - 1
+    call = partial(scipy.fft.next_fast_len, target, real="real" in function)
+    record(function, [], lambda: float(call()), lengths=[target], tolerance=0)
+
+
+def shuffle(library: ctypes.CDLL) -> None:
+    rank, is_backward = random.randint(1, 5), one_in(2)
+    shape, axis = [max(it, 1) for it in random_shape(rank, 200)], random.randrange(rank)
+    group_size = random.randint(1, 7)
+    shape[axis] = group_size * random.randint(1, 6)
+    if one_in(10):
+        axis, group_size = random.choice([(rank, 1), (axis, 0), (axis, shape[axis] + 1)])
+
+    def onednn(x: Array) -> Array:
+        source, target = np.ascontiguousarray(x, np.float32), np.full(shape, math.nan, np.float32)
+        lengths = np.array(shape, np.int64)
+        arrays = (source.ctypes, target.ctypes, lengths.ctypes)
+        if status := library.shuffle(*arrays, rank, axis, group_size, is_backward):
+            raise ValueError(status)
+        return target
+
+    function = "shuffle_backward" if is_backward else "shuffle"
+    x = random_view(shape, np.dtype("f4"))
+    record(function, [x], onednn, axes=[axis], group_size=group_size, tolerance=0)
+
+
+def main() -> None:
+    random.seed(int(sys.argv[1]))
+    makers = [
+        *[(transform, function) for function in FOURIER + TRIGONOMETRIC] * 2,
+        *[(convolve, "fftconvolve")] * 8,
+        *[(shift, "fftshift"), (shift, "ifftshift")],
+        *[(frequencies, "fftfreq"), (frequencies, "rfftfreq")],
+        *[(fast_length, "next_fast_len"), (fast_length, "next_fast_real_len")],
+    ]
+    for call in range(CALLS):
+        make, function = makers[call % len(makers)]
+        make(function)
+    library = ctypes.CDLL(sys.argv[2])
+    for _ in range(SHUFFLES):
+        shuffle(library)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+//! Axes as NumPy numbers them: a negative one counts from the end.
+
+use smallvec::SmallVec;
+
+use crate::{Error, Result};
+
+/// An entry for each of some axes. Few arrays have so many that it allocates.
+pub(super) type PerAxis<T> = SmallVec<[T; 4]>;
+
+#[inline]
+pub(super) fn resolve_axis(axis: isize, rank: usize) -> Result<usize> {
+    let index = if axis < 0 { rank.checked_add_signed(axis) } else { Some(axis as usize) };
+    index.filter(|&index| index < rank).ok_or_else(|| out_of_range(axis, rank))
+}
+
+/// The axes that the user `named`, or else the last `default_count`.
+#[inline]
+pub(super) fn resolve_axes(
+    named: Option<&[isize]>,
+    default_count: usize,
+    rank: usize,
+) -> Result<PerAxis<usize>> {
+    let mut axes = PerAxis::new();
+    let Some(named) = named else {
+        let first = rank.checked_sub(default_count);
+        let first = first.ok_or_else(|| out_of_range(-(default_count as isize), rank))?;
+        (first..rank).for_each(|axis| axes.push(axis));
+        return Ok(axes);
+    };
+    for &axis in named {
+        let index = resolve_axis(axis, rank)?;
+        if axes.contains(&index) {
+            let rule = format!("name axis {index} twice");
+            return Err(Error::invalid("axes", format_args!("{named:?}"), rule));
+        }
+        axes.push(index);
+    }
+    Ok(axes)
+}
+
+#[cold]
+fn out_of_range(axis: isize, rank: usize) -> Error {
+    Error::invalid("axis", axis, format!("is out of range for an array of rank {rank}"))
+}

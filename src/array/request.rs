@@ -1,0 +1,112 @@
+//! From two arrays' layouts to their plan, in less time than a descriptor takes to build.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+
+use super::axes::PerAxis;
+use crate::plan::PlanInner;
+use crate::{ArrayType, Descriptor, Device, Norm, Plan, PlanKind, Precision, R2rKind, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    Fourier(PlanKind),
+    RealToReal(R2rKind),
+    Shuffle { group_size: usize, is_backward: bool, is_complex: bool },
+}
+
+/// One axis of the input and the output.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Extent {
+    /// On the real side, if only one is real.
+    pub length: usize,
+    pub strides: [isize; 2],
+}
+
+/// All that a descriptor is made from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Request {
+    pub operation: Operation,
+    pub precision: Precision,
+    pub norm: Norm,
+    pub in_place: bool,
+    pub threads: usize,
+    /// The operation's own axes, and then the batch's.
+    pub extents: PerAxis<Extent>,
+    pub own_axes: usize,
+    /// The address of the device's context, which no other has while a plan of its lives.
+    pub device: usize,
+}
+
+const MOST_REMEMBERED: usize = 256;
+
+thread_local! {
+    /// The references are weak, so that the device's cache alone decides what is kept.
+    static RECENT: RefCell<FxHashMap<Request, Weak<PlanInner>>> = RefCell::default();
+}
+
+impl Request {
+    #[inline]
+    pub fn plan(&self, device: &Device) -> Result<Plan> {
+        let recalled = RECENT.try_with(|recent| recent.borrow().get(self)?.upgrade());
+        recalled.ok().flatten().map_or_else(|| self.plan_anew(device), |plan| Ok(Plan(plan)))
+    }
+
+    #[cold]
+    fn plan_anew(&self, device: &Device) -> Result<Plan> {
+        let plan = self.descriptor()?.plan(device)?;
+        // It fails only in a thread that is ending.
+        _ = RECENT.try_with(|recent| {
+            let mut recent = recent.borrow_mut();
+            if recent.len() >= MOST_REMEMBERED {
+                recent.clear();
+            }
+            recent.insert(self.clone(), Arc::downgrade(&plan.0));
+        });
+        Ok(plan)
+    }
+
+    fn descriptor(&self) -> Result<Descriptor> {
+        let (own, batch) = self.extents.split_at(self.own_axes);
+        let lengths = |axes: &[Extent]| Vec::from_iter(axes.iter().map(|it| it.length));
+        let strides =
+            |axes: &[Extent], side: usize| Vec::from_iter(axes.iter().map(|it| it.strides[side]));
+        let strided = |kind, own: &[Extent]| {
+            let descriptor = Descriptor::new(kind, self.precision, lengths(own));
+            descriptor.input_strides(strides(own, 0)).output_strides(strides(own, 1))
+        };
+        let descriptor = match self.operation {
+            Operation::Fourier(kind) => strided(kind, own),
+            Operation::RealToReal(kind) => {
+                strided(PlanKind::RealToReal, own).with_r2r_kinds(vec![kind; own.len()])
+            }
+            Operation::Shuffle { group_size, is_backward, is_complex } => {
+                let array_type =
+                    if is_complex { ArrayType::ComplexInterleaved } else { ArrayType::Real };
+                let copy = strided(PlanKind::Copy, &own[0].shuffled(group_size, is_backward)?);
+                copy.input_type(array_type).output_type(array_type)
+            }
+        };
+        let descriptor = descriptor
+            .batch_axes(lengths(batch))
+            .input_distances(strides(batch, 0))
+            .output_distances(strides(batch, 1))
+            .norm(self.norm)
+            .threads(self.threads);
+        Ok(if self.in_place { descriptor.in_place() } else { descriptor })
+    }
+}
+
+impl Extent {
+    /// The two axes into which a shuffle splits it: those of a packed line's, stretched.
+    fn shuffled(self, group_size: usize, is_backward: bool) -> Result<[Self; 2]> {
+        let forward = Descriptor::shuffle::<f32>([self.length], 0, group_size)?;
+        let packed = if is_backward { forward.inverse() } else { forward };
+        let sides = [packed.input_layout(), packed.output_layout()];
+        Ok([0, 1].map(|axis| Self {
+            length: packed.lengths()[axis],
+            strides: [0, 1].map(|side| sides[side].strides()[axis] * self.strides[side]),
+        }))
+    }
+}

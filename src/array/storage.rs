@@ -1,0 +1,63 @@
+//! New arrays, whose lack of memory is an error, and corners of given ones.
+
+use bytemuck::Zeroable;
+use ndarray::{Array, ArrayRef, ArrayView, Dimension, Slice, Zip};
+
+use super::Scalar;
+use crate::{Error, Result};
+
+pub(super) fn zeros<A: Zeroable, D: Dimension>(shape: D) -> Result<Array<A, D>> {
+    allocate(shape, |len| bytemuck::try_zeroed_vec(len).ok())
+}
+
+/// The first of `elements`, in row-major order. There must be enough.
+pub(super) fn collect<A, D: Dimension>(
+    shape: D,
+    elements: impl Iterator<Item = A>,
+) -> Result<Array<A, D>> {
+    allocate(shape, |len| {
+        let mut all = Vec::new();
+        all.try_reserve_exact(len).ok()?;
+        all.extend(elements.take(len));
+        Some(all)
+    })
+}
+
+fn allocate<A, D: Dimension>(
+    shape: D,
+    elements: impl FnOnce(usize) -> Option<Vec<A>>,
+) -> Result<Array<A, D>> {
+    let overflow = || {
+        let rule = "the array's size overflows the address space";
+        Error::invalid("shape", format_args!("{:?}", shape.slice()), rule)
+    };
+    let len = shape.size_checked().ok_or_else(overflow)?;
+    let bytes = std::alloc::Layout::array::<A>(len).map_err(|_| overflow())?.size();
+    let elements = elements(len).ok_or_else(|| Error::out_of_memory(bytes))?;
+    Array::from_shape_vec(shape.clone(), elements).map_err(|_| overflow())
+}
+
+#[inline]
+pub(super) fn check_output_shape(given: &[usize], needed: &[usize]) -> Result<()> {
+    if given.iter().eq(needed) {
+        return Ok(());
+    }
+    Err(Error::invalid("output shape", format_args!("{given:?}"), format!("must be {needed:?}")))
+}
+
+/// As much of `array` as lies within `shape`.
+pub(super) fn truncated<'a, A, D: Dimension>(
+    array: &'a ArrayRef<A, D>,
+    shape: &[usize],
+) -> ArrayView<'a, A, D> {
+    array.slice_each_axis(|it| Slice::from(..it.len.min(shape[it.axis.index()])))
+}
+
+/// Copies `source` to the same indices of `target`, and leaves the rest.
+pub(super) fn copy_corner<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension>(
+    source: &ArrayRef<A, D>,
+    target: &mut ArrayRef<B, D>,
+) {
+    let corner = target.slice_each_axis_mut(|it| Slice::from(..source.len_of(it.axis)));
+    Zip::from(corner).and(source).for_each(|to, from| *to = B::from_complex(from.into_complex()));
+}

@@ -1,0 +1,158 @@
+//! Each family of transforms as one plan, and what goes before and after it.
+
+use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
+
+use ndarray::{ArrayRef, Axis, Dimension, Slice};
+
+use super::{Direction, Family, Shapes, Transform};
+use crate::array::job::Job;
+use crate::array::request::Operation;
+use crate::array::storage::{copy_corner, truncated, zeros};
+use crate::array::symmetry::{complete_spectrum, conjugate, negate_indices};
+use crate::array::{Float, Scalar};
+use crate::{Error, Norm, PlanKind, R2rKind, Result};
+
+impl<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'_, A, B, D> {
+    #[inline]
+    pub(super) fn compute(&self, shapes: &Shapes<D>, output: &mut ArrayRef<B, D>) -> Result<()> {
+        let (kind, axes) = (self.real_to_real_kind()?, &shapes.axes[..]);
+        if output.is_empty() {
+            return Ok(());
+        }
+        let Some(&last) = axes.last() else {
+            copy_corner(self.input, output);
+            return Ok(());
+        };
+        let is_inverse = self.direction == Direction::Inverse;
+        match (kind, self.family) {
+            (Some(kind), _) => self.real_to_real(kind, shapes, output),
+            (_, Family::HermitianToReal) => {
+                self.fourier(PlanKind::RealInverse, shapes, output)?;
+                negate_indices(output, if is_inverse { &[] } else { axes });
+                Ok(())
+            }
+            (_, Family::RealToHermitian) => self.half_spectrum(shapes, output),
+            _ if !A::IS_COMPLEX => {
+                let bins = Slice::from(..=shapes.output[last] / 2);
+                self.half_spectrum(shapes, &mut output.slice_axis_mut(Axis(last), bins))?;
+                complete_spectrum(output, axes);
+                Ok(())
+            }
+            _ if is_inverse => self.fourier(PlanKind::ComplexInverse, shapes, output),
+            _ => self.fourier(PlanKind::ComplexForward, shapes, output),
+        }
+    }
+
+    #[inline]
+    fn half_spectrum(&self, shapes: &Shapes<D>, output: &mut ArrayRef<B, D>) -> Result<()> {
+        self.fourier(PlanKind::RealForward, shapes, output)?;
+        if self.direction == Direction::Inverse {
+            conjugate(output);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn fourier(
+        &self,
+        kind: PlanKind,
+        shapes: &Shapes<D>,
+        output: &mut ArrayRef<B, D>,
+    ) -> Result<()> {
+        self.feed(&self.job(Operation::Fourier(kind), kind.is_inverse(), shapes), shapes, output)
+    }
+
+    fn real_to_real(
+        &self,
+        kind: R2rKind,
+        shapes: &Shapes<D>,
+        output: &mut ArrayRef<B, D>,
+    ) -> Result<()> {
+        let job = self.job(Operation::RealToReal(kind), false, shapes);
+        let [before, after] = match self.norm {
+            Norm::Ortho => [kind, kind.inverse()].map(halved_terms),
+            _ => [&[][..]; 2],
+        };
+        if before.is_empty() {
+            self.feed(&job, shapes, output)?;
+        } else {
+            self.pad_into(output);
+            reweight(output, &shapes.axes, before, SQRT_2);
+            job.run_in_place(output)?;
+        }
+        reweight(output, &shapes.axes, after, FRAC_1_SQRT_2);
+        Ok(())
+    }
+
+    /// Runs `job` on the input, cut short or padded.
+    #[inline]
+    fn feed(&self, job: &Job<'_>, shapes: &Shapes<D>, output: &mut ArrayRef<B, D>) -> Result<()> {
+        let lengths = || self.input.shape().iter().zip(shapes.input.slice());
+        if lengths().all(|(given, needed)| given == needed) {
+            job.run(self.input, output)
+        } else if lengths().all(|(given, needed)| given >= needed) {
+            job.run(&truncated(self.input, shapes.input.slice()), output)
+        } else if A::IS_COMPLEX == B::IS_COMPLEX {
+            self.pad_into(output);
+            job.run_in_place(output)
+        } else {
+            let mut padded = zeros::<A, D>(shapes.input.clone())?;
+            copy_corner(&truncated(self.input, shapes.input.slice()), &mut padded);
+            job.run(&padded, output)
+        }
+    }
+
+    fn pad_into(&self, output: &mut ArrayRef<B, D>) {
+        let kept = truncated(self.input, output.shape());
+        if kept.len() < output.len() {
+            output.fill(B::zero());
+        }
+        copy_corner(&kept, output);
+    }
+
+    /// A plan whose direction is not the call's scales as the other direction would.
+    #[inline]
+    fn job<'a>(&'a self, operation: Operation, is_inverse: bool, shapes: &'a Shapes<D>) -> Job<'a> {
+        let agrees = is_inverse == (self.direction == Direction::Inverse);
+        let norm = if agrees { self.norm } else { self.norm.reversed() };
+        Job { operation, axes: &shapes.axes, norm, resources: self.resources }
+    }
+
+    #[inline]
+    fn real_to_real_kind(&self) -> Result<Option<R2rKind>> {
+        use R2rKind::*;
+        let (number, kinds) = match self.family {
+            Family::Cosine(number) => (number, [Dct1, Dct2, Dct3, Dct4]),
+            Family::Sine(number) => (number, [Dst1, Dst2, Dst3, Dst4]),
+            _ => return Ok(None),
+        };
+        let kind = *(kinds.get(usize::from(number).wrapping_sub(1)))
+            .ok_or_else(|| Error::invalid("type", number, "must be 1, 2, 3 or 4"))?;
+        Ok(Some(if self.direction == Direction::Inverse { kind.inverse() } else { kind }))
+    }
+}
+
+/// The ends of its input that a kind counts half. Its inverse's output has them doubled.
+fn halved_terms(kind: R2rKind) -> &'static [isize] {
+    match kind {
+        R2rKind::Dct1 => &[0, -1],
+        R2rKind::Dct3 => &[0],
+        R2rKind::Dst3 => &[-1],
+        _ => &[],
+    }
+}
+
+fn reweight<A: Scalar, D: Dimension>(
+    array: &mut ArrayRef<A, D>,
+    axes: &[usize],
+    ends: &[isize],
+    factor: f64,
+) {
+    let factor = A::from_complex(A::Real::round_from(factor).into());
+    for &end in ends {
+        let end = Slice::new(end, (end == 0).then_some(1), 1);
+        for &axis in axes {
+            array.slice_axis_mut(Axis(axis), end).mapv_inplace(|value| value * factor);
+        }
+    }
+}
