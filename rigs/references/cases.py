@@ -18,7 +18,7 @@ def describe(view: Array) -> Json:
     memory = view.ravel()
     if view.size:
         low, high = byte_bounds(view)
-        ascending = np.flip(view, [axis for axis, it in enumerate(strides) if it < 0])
+        ascending = np.flip(view, tuple(axis for axis, it in enumerate(strides) if it < 0))
         memory = as_strided(ascending, [(high - low) // view.itemsize], [view.itemsize])
     is_complex = np.iscomplexobj(view)
     reals = memory.astype(np.complex128 if is_complex else np.float64).view(np.float64)

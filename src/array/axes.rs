@@ -14,7 +14,7 @@ pub(super) fn resolve_axis(axis: isize, rank: usize) -> Result<usize> {
 }
 
 /// The axes that the user `named`, or else the last `default_count`.
-#[inline]
+#[inline(always)]
 pub(super) fn resolve_axes(
     named: Option<&[isize]>,
     default_count: usize,

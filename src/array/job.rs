@@ -71,10 +71,10 @@ impl Job<'_> {
     }
 
     /// The plan has the views' own strides, so it touches their elements and nothing between them.
+    #[inline(always)]
     fn execute(&self, device: &Device, style: Style, [input, output]: [View<'_>; 2]) -> Result<()> {
         let is_halving = self.operation == Operation::Fourier(PlanKind::RealForward);
         let lengths = if is_halving { input.shape } else { output.shape };
-        let batch = (0..lengths.len()).filter(|axis| !self.axes.contains(axis));
         let mut request = Request {
             operation: self.operation,
             precision: input.argument.precision,
@@ -85,9 +85,13 @@ impl Job<'_> {
             own_axes: self.axes.len(),
             device: Arc::as_ptr(device.context()).addr(),
         };
-        for axis in self.axes.iter().copied().chain(batch) {
+        let mut add = |axis: usize| {
             let strides = [input.strides[axis], output.strides[axis]];
             request.extents.push(Extent { length: lengths[axis], strides });
+        };
+        self.axes.iter().copied().for_each(&mut add);
+        if self.axes.len() < lengths.len() {
+            (0..lengths.len()).filter(|axis| !self.axes.contains(axis)).for_each(add);
         }
         request.plan(device)?.call().run(style, input.argument, output.argument)
     }

@@ -6,6 +6,7 @@ use ndarray::{Array, ArrayRef, ArrayView, Dimension, Slice, Zip};
 use super::Scalar;
 use crate::{Error, Result};
 
+#[inline(always)]
 pub(super) fn zeros<A: Zeroable, D: Dimension>(shape: D) -> Result<Array<A, D>> {
     allocate(shape, |len| bytemuck::try_zeroed_vec(len).ok())
 }
@@ -23,6 +24,7 @@ pub(super) fn collect<A, D: Dimension>(
     })
 }
 
+#[inline(always)]
 fn allocate<A, D: Dimension>(
     shape: D,
     elements: impl FnOnce(usize) -> Option<Vec<A>>,

@@ -190,7 +190,8 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
     pub fn run(&self) -> Result<Array<B, D>> {
         let shapes = self.shapes()?;
         let mut output = zeros(shapes.output.clone())?;
-        self.compute(&shapes, &mut output).map(|()| output)
+        self.compute(&shapes, &mut output)?;
+        Ok(output)
     }
 
     /// Writes the result to `output`, which must have its shape.
@@ -209,7 +210,8 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
         self.compute(&shapes, output)
     }
 
-    #[inline]
+    // Inlined, since moving the result would take as long as working it out.
+    #[inline(always)]
     fn shapes(&self) -> Result<Shapes<D>> {
         let (rank, lengths) = (self.input.ndim(), self.lengths.as_deref());
         let default_count = match self.default_axes {
@@ -226,7 +228,8 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
             return Err(Error::invalid("axes", "[]", "a real transform needs at least one"));
         }
 
-        let (mut input, mut output) = (self.input.raw_dim(), self.input.raw_dim());
+        let mut shapes = [self.input.raw_dim(), self.input.raw_dim()];
+        let [input, output] = shapes.each_mut().map(D::slice_mut);
         for (position, &axis) in axes.iter().enumerate() {
             let family = if position + 1 == axes.len() { self.family } else { Family::Complex };
             let default = match family {
@@ -245,6 +248,7 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
                 _ => (length, length),
             };
         }
+        let [input, output] = shapes;
         Ok(Shapes { axes, input, output })
     }
 }
