@@ -44,6 +44,10 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(all(doctest, feature = "cpu", feature = "ndarray", feature = "rustfft"))]
+#[doc = include_str!("../docs/arrays.md")]
+struct ArraysPage;
+
 mod allocation;
 #[cfg(feature = "ndarray")]
 pub mod array;

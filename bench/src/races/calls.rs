@@ -69,7 +69,8 @@ where
         repeated(|| call().run_into(&mut array)),
         repeated(|| call().run()),
         repeated(|| {
-            let mut output = Array::<B, D>::zeros(shape.clone());
+            let zeros = bytemuck::zeroed_vec::<B>(shape.size());
+            let mut output = Array::from_shape_vec(shape.clone(), zeros).expect("it has that size");
             plan.execute(black_box(&input), output.as_slice_mut().unwrap_or_default())
                 .map(|()| output)
         }),
