@@ -1,5 +1,7 @@
 //! A device's recent plans, bounded in number and in memory.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use lru::LruCache;
 
 use crate::{Descriptor, Plan};
@@ -26,6 +28,7 @@ impl PlanCache {
         if plan.retained_bytes() > self.max_bytes {
             return Vec::new();
         }
+        self.promote_recalled();
         let replaced = self.plans.put(plan.descriptor().clone(), plan.clone());
         let mut evicted = self.trim(self.max_plans);
         evicted.extend(replaced);
@@ -39,6 +42,14 @@ impl PlanCache {
 
     pub fn clear(&mut self) -> Vec<Plan> {
         self.trim(0)
+    }
+
+    fn promote_recalled(&mut self) {
+        let plans = self.plans.iter().rev().map(|(_, plan)| plan);
+        let recalled = plans.filter(|plan| plan.0.was_recalled.swap(false, Relaxed));
+        for plan in Vec::from_iter(recalled.cloned()) {
+            self.plans.promote(plan.descriptor());
+        }
     }
 
     fn trim(&mut self, max_plans: usize) -> Vec<Plan> {

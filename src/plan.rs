@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use fft_core::backend::HostFunction;
 
@@ -34,6 +35,8 @@ pub(crate) struct PlanInner {
     pub signature: Signature,
     descriptor: Descriptor,
     pub runs_on_host: bool,
+    /// Whether an array call has found it without asking the cache, since the cache last looked.
+    pub was_recalled: AtomicBool,
     /// Its device's default queue.
     pub queue: Queue,
 }
@@ -59,6 +62,7 @@ impl Plan {
             signature: Signature::new(&problem),
             descriptor: descriptor.with_explicit_layouts(),
             runs_on_host: context.runs_on_host,
+            was_recalled: AtomicBool::new(false),
             queue: queue.clone(),
         }));
         verbose::say(|| format!("planned {}", plan.explain()));

@@ -94,3 +94,11 @@ fn what_the_trait_cannot_stand_for_is_refused() {
     let integers = FftPlanner::<i32>::new().try_plan_fft(4, FftDirection::Forward);
     assert!(matches!(integers, Err(Error::Unsupported { .. })));
 }
+
+#[test]
+fn a_planner_plans_each_transform_once() {
+    let mut planner = FftPlanner::<f32>::new();
+    let [first, inverse] = [planner.plan_fft_forward(8), planner.plan_fft_inverse(8)];
+    assert!(Arc::ptr_eq(&first, &planner.plan_fft_forward(8)));
+    assert_eq!(inverse.fft_direction(), FftDirection::Inverse);
+}

@@ -2,7 +2,7 @@
 
 use crate::arguments::{check_opset, flag, known};
 use crate::lines::{Lines, Method};
-use crate::shape::{all_known, check_len, check_parts};
+use crate::shape::{all_known, check_len, check_parts, complete};
 use crate::{Device, Error, Input, Result, Value};
 
 /// From this opset the axis is an input, and not an attribute.
@@ -31,7 +31,8 @@ impl<'a> Dft<'a> {
     ///
     /// ```
     /// # use fft_onnx::Dft;
-    /// assert!(Dft::new(17, [("axis", 2), ("inverse", 1)]).is_ok());
+    /// let attributes = [(String::from("axis"), 2), (String::from("inverse"), 1)];
+    /// assert!(Dft::new(17, attributes.iter().map(|(name, value)| (name.as_str(), *value))).is_ok());
     /// assert!(Dft::new(20, [("axis", 2)]).is_err());
     /// ```
     pub fn new<'n>(
@@ -111,7 +112,7 @@ impl<'a> Dft<'a> {
     }
 
     /// As much of the output's shape as follows from what is known, where `None` is a dimension that is
-    /// not. It refuses whatever is already certain to fail.
+    /// not. It checks what is known.
     ///
     /// ```
     /// let inverse = fft_onnx::Dft::new(17, [("inverse", 1), ("onesided", 1)])?;
@@ -141,7 +142,7 @@ impl<'a> Dft<'a> {
         Ok(output)
     }
 
-    /// The output's shape, once all is known.
+    /// The output's shape, once all is known. Its product does not overflow.
     ///
     /// ```
     /// assert_eq!(fft_onnx::Dft::new(17, [])?.output_shape(&[1, 10, 10, 1])?, [1, 10, 10, 2]);
@@ -150,7 +151,7 @@ impl<'a> Dft<'a> {
     pub fn output_shape(&self, input: &[usize]) -> Result<Vec<usize>> {
         let output = self.infer_shape(&all_known(input))?;
         known("axis", self.axis_for(input.len())?)?;
-        output.into_iter().map(|length| known("dft_length", length)).collect()
+        complete(output, "dft_length")
     }
 
     /// Transforms `input`, which has `shape`. `output` holds a tensor of the

@@ -1,5 +1,6 @@
 //! Shapes in which a dimension may be unknown.
 
+use crate::arguments::known;
 use crate::{Error, Result};
 
 pub(crate) fn all_known(shape: &[usize]) -> Vec<Option<usize>> {
@@ -17,13 +18,26 @@ pub(crate) fn check_parts(parts: Option<usize>, required: Option<usize>) -> Resu
     Err(Error::invalid("last dimension", parts.unwrap_or_default(), rule))
 }
 
-/// Refuses a slice that does not hold just the tensor. Any part of its shape then has a product.
+/// A shape that must be known by now, for want of the input called `missing` if it is not.
+pub(crate) fn complete(shape: Vec<Option<usize>>, missing: &'static str) -> Result<Vec<usize>> {
+    let shape =
+        shape.into_iter().map(|length| known(missing, length)).collect::<Result<Vec<_>>>()?;
+    check_size("output shape", &shape).map(|()| shape)
+}
+
+/// Refuses a slice that does not hold just the tensor.
 pub(crate) fn check_len(name: &'static str, len: usize, shape: &[usize]) -> Result<()> {
-    let mut lengths = shape.iter().map(|&length| isize::try_from(length.max(1)).ok());
-    let rule = match lengths.try_fold(1, |count: isize, length| count.checked_mul(length?)) {
-        None => format!("the shape {shape:?} overflows the address space"),
-        Some(_) if len == shape.iter().product() => return Ok(()),
-        Some(_) => format!("must be the product of the shape, {shape:?}"),
-    };
-    Err(Error::invalid(name, len, rule))
+    check_size("shape", shape)?;
+    if len == shape.iter().product() {
+        return Ok(());
+    }
+    Err(Error::invalid(name, len, format!("must be the product of the shape, {shape:?}")))
+}
+
+/// After this, no product of some of its dimensions overflows, even as bytes.
+fn check_size(name: &'static str, shape: &[usize]) -> Result<()> {
+    let bytes = shape.iter().fold(size_of::<f64>(), |bytes, &it| bytes.saturating_mul(it.max(1)));
+    let overflow =
+        |_| Error::invalid(name, format_args!("{shape:?}"), "overflows the address space");
+    isize::try_from(bytes).map(drop).map_err(overflow)
 }

@@ -6,7 +6,7 @@ use anyfft::array::Float;
 
 use crate::arguments::{check_opset, flag, known};
 use crate::lines::{Lines, Method};
-use crate::shape::{all_known, check_len, check_parts};
+use crate::shape::{all_known, check_len, check_parts, complete};
 use crate::value::zeros;
 use crate::{Device, Error, Input, Result, Value};
 
@@ -97,7 +97,7 @@ impl<'a> Stft<'a> {
     }
 
     /// As much of the output's shape as follows from what is known, where `None` is a dimension that is
-    /// not. It refuses whatever is already certain to fail.
+    /// not. It checks what is known.
     ///
     /// ```
     /// # use fft_onnx::{Input, Stft};
@@ -128,7 +128,7 @@ impl<'a> Stft<'a> {
         Ok(vec![batch, frames, length.map(|length| self.method.output_length(length)), Some(2)])
     }
 
-    /// The output's shape, once all is known.
+    /// The output's shape, once all is known. Its product does not overflow.
     ///
     /// ```
     /// let node = fft_onnx::Stft::new(17, [("onesided", 0)])?.frame_step(4)?;
@@ -143,7 +143,7 @@ impl<'a> Stft<'a> {
         let window_length = window_length.map_or(Input::Absent, Input::Known);
         let output = self.infer_shape(&all_known(signal), window_length)?;
         known("frame_step", self.step)?;
-        output.into_iter().map(|length| known("frame_length", length)).collect()
+        complete(output, "frame_length")
     }
 
     /// Transforms each frame of `signal`, which has `shape`, times the window if there is one.

@@ -183,10 +183,7 @@ fn a_bad_dft_is_refused_with_its_cause() {
     assert_invalid(new.execute(&[0.0; 3], &[4, 1], &mut [0.0; 8]), "input length `3`");
     assert_invalid(new.execute(&[0.0; 4], &[4, 1], &mut [0.0; 9]), "output length `9`");
     assert_invalid(new.execute::<f32>(&[], &[0, usize::MAX, 4, 1], &mut []), "overflows");
-    assert_invalid(
-        new.dft_length(i64::MAX).unwrap().execute(&[0.0], &[1, 1], &mut []),
-        "overflows",
-    );
+    assert_invalid(new.dft_length(i64::MAX).unwrap().output_shape(&[3, 4, 1]), "overflows");
 }
 
 #[test]
@@ -198,6 +195,7 @@ fn a_bad_stft_is_refused_with_its_cause() {
     assert_invalid(bare.frame_step(Input::Absent), "is not optional");
     assert_invalid(bare.frame_length(-4), "frame_length `-4`");
     assert_invalid(bare.output_shape(&[1, 8, 1], None), "frame_step `unknown`");
+    assert_invalid(node.output_shape(&[1, 1 << 40, 1], Some(1 << 39)), "overflows");
     assert_invalid(node.output_shape(&[1, 8], None), "signal rank `2`");
     assert_invalid(node.output_shape(&[1, 8, 2], None), "needs real input");
     assert_invalid(node.output_shape(&[1, 8, 1], Some(9)), "signal length `8`");

@@ -20,8 +20,9 @@ from cases import Array, Json, emit
 CALLS = 2000
 SHUFFLES = 300
 FOURIER = [
-    *(kind + rank for kind in ["fft", "ifft", "rfft", "irfft"] for rank in ["", "2", "n"]),
-    *("hfft", "ihfft", "hfftn", "ihfftn"),
+    kind + rank
+    for kind in ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
+    for rank in ["", "2", "n"]
 ]
 TRIGONOMETRIC = [kind + rank for kind in ["dct", "idct", "dst", "idst"] for rank in ["", "n"]]
 

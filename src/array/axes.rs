@@ -1,11 +1,57 @@
 //! Axes as NumPy numbers them: a negative one counts from the end.
 
+use ndarray::Axis;
 use smallvec::SmallVec;
 
 use crate::{Error, Result};
 
 /// An entry for each of some axes. Few arrays have so many that it allocates.
 pub(super) type PerAxis<T> = SmallVec<[T; 4]>;
+
+/// What names an axis: ndarray's [`Axis`], or an integer. A negative one counts from the end.
+pub trait AxisIndex: sealed::Signed {}
+
+impl<A: sealed::Signed> AxisIndex for A {}
+
+mod sealed {
+    pub trait Signed: Copy {
+        fn signed(self) -> isize;
+    }
+}
+
+macro_rules! integers {
+    ($($type:ty),+) => {$(
+        impl sealed::Signed for $type {
+            #[inline]
+            fn signed(self) -> isize {
+                self.try_into().unwrap_or(isize::MAX)
+            }
+        }
+    )+};
+}
+
+integers!(i32, i64, isize, usize);
+
+impl sealed::Signed for Axis {
+    #[inline]
+    fn signed(self) -> isize {
+        self.index().signed()
+    }
+}
+
+impl<A: sealed::Signed> sealed::Signed for &A {
+    #[inline]
+    fn signed(self) -> isize {
+        A::signed(*self)
+    }
+}
+
+#[inline(always)]
+pub(super) fn named_axes(axes: impl IntoIterator<Item: AxisIndex>) -> Option<PerAxis<isize>> {
+    let mut named = PerAxis::new();
+    axes.into_iter().for_each(|axis| named.push(sealed::Signed::signed(axis)));
+    Some(named)
+}
 
 #[inline]
 pub(super) fn resolve_axis(axis: isize, rank: usize) -> Result<usize> {

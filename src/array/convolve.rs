@@ -2,7 +2,7 @@
 
 use ndarray::{Array, ArrayRef, Dimension, Slice};
 
-use super::axes::{PerAxis, resolve_axes};
+use super::axes::{AxisIndex, PerAxis, named_axes, resolve_axes};
 use super::job::Resources;
 use super::storage::{check_output_shape, zeros};
 use super::transform::{DefaultAxes, Direction, Family};
@@ -77,6 +77,18 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
         Self { mode, ..self }
     }
 
+    /// Convolves along this axis only. A negative one counts from the end.
+    ///
+    /// ```
+    /// # use {anyfft::array::fftconvolve, ndarray::Array2};
+    /// let x = Array2::<f32>::ones((4, 3));
+    /// assert_eq!(fftconvolve(&x, &x).axis(0).run()?.dim(), (7, 3));
+    /// # Ok::<(), anyfft::Error>(())
+    /// ```
+    pub fn axis(self, axis: impl AxisIndex) -> Self {
+        self.axes([axis])
+    }
+
     /// Convolves along these axes only, and broadcasts along the others.
     ///
     /// ```
@@ -86,8 +98,8 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
     /// assert_eq!(filtered.round(), array![[1.0, 1.0, -2.0], [3.0, 1.0, -4.0]]);
     /// # Ok::<(), anyfft::Error>(())
     /// ```
-    pub fn axes(self, axes: impl AsRef<[isize]>) -> Self {
-        Self { axes: Some(PerAxis::from_slice(axes.as_ref())), ..self }
+    pub fn axes(self, axes: impl IntoIterator<Item: AxisIndex>) -> Self {
+        Self { axes: named_axes(axes), ..self }
     }
 
     /// Runs the three transforms on `device`.
@@ -166,7 +178,6 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
         direction: Direction,
         (axes, periods): (&[usize], &[usize]),
     ) -> Result<Array<O, D>> {
-        let axes: PerAxis<_> = axes.iter().map(|&axis| axis as isize).collect();
         let mut transform = Transform::new(input, family, direction, DefaultAxes::All);
         transform.resources = self.resources;
         transform.axes(axes).lengths(periods).run()
@@ -229,6 +240,6 @@ fn multiply<A: Scalar, D: Dimension>(a: Array<A, D>, b: Array<A, D>) -> Result<A
         let narrow = std::mem::replace(&mut product, zeros(shape)?);
         product.assign(&narrow);
     }
-    product.zip_mut_with(&other, |a, &b| *a = *a * b);
+    product.zip_mut_with(&other, |a, &b| *a *= b);
     Ok(product)
 }

@@ -213,6 +213,34 @@ pub fn ihfft<T: Float, D: Dimension>(input: &ArrayRef<T, D>) -> Transform<'_, T,
     Transform::new(input, Family::RealToHermitian, Inverse, Last(1))
 }
 
+/// [`hfft`] along the last axis, and [`fft`] along the one before.
+///
+/// ```
+/// # use {anyfft::{Complex, array::hfft2}, ndarray::array};
+/// let half = array![[1.0, 2.0], [3.0, 4.0]].mapv(Complex::from);
+/// assert_eq!(hfft2(&half).run()?, array![[10.0, -2.0], [-4.0, 0.0]]);
+/// # Ok::<(), anyfft::Error>(())
+/// ```
+#[inline]
+pub fn hfft2<T: Float, D: Dimension>(
+    input: &ArrayRef<Complex<T>, D>,
+) -> Transform<'_, Complex<T>, T, D> {
+    Transform::new(input, Family::HermitianToReal, Forward, Last(2))
+}
+
+/// The inverse of [`hfft2`].
+///
+/// ```
+/// # use {anyfft::array::ihfft2, ndarray::array};
+/// let half = ihfft2(&array![[10.0, -2.0], [-4.0, 0.0]]).run()?;
+/// assert_eq!(half.mapv(|value| value.re), array![[1.0, 2.0], [3.0, 4.0]]);
+/// # Ok::<(), anyfft::Error>(())
+/// ```
+#[inline]
+pub fn ihfft2<T: Float, D: Dimension>(input: &ArrayRef<T, D>) -> Transform<'_, T, Complex<T>, D> {
+    Transform::new(input, Family::RealToHermitian, Inverse, Last(2))
+}
+
 /// [`hfft`] along the last axis, and [`fft`] along every other.
 ///
 /// ```

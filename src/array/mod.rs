@@ -46,12 +46,16 @@ mod symmetry;
 mod transform;
 mod trigonometric;
 
+pub use axes::AxisIndex;
 pub use convolve::{Convolution, Mode, fftconvolve};
 pub use fourier::{
-    fft, fft2, fftn, hfft, hfftn, ifft, ifft2, ifftn, ihfft, ihfftn, irfft, irfft2, irfftn, rfft,
-    rfft2, rfftn,
+    fft, fft2, fftn, hfft, hfft2, hfftn, ifft, ifft2, ifftn, ihfft, ihfft2, ihfftn, irfft, irfft2,
+    irfftn, rfft, rfft2, rfftn,
 };
 pub use frequencies::{fftfreq, next_fast_len, next_fast_real_len, rfftfreq};
+/// The release of ndarray that these functions take.
+#[doc(no_inline)]
+pub use ndarray;
 pub use scalar::{Float, Scalar};
 pub use shift::{Shift, fftshift, ifftshift};
 pub use shuffle::{Shuffle, shuffle, shuffle_backward};

@@ -1,6 +1,7 @@
 //! From two arrays' layouts to their plan, in less time than a descriptor takes to build.
 
 use std::cell::RefCell;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
@@ -50,7 +51,9 @@ impl Request {
     #[inline]
     pub fn plan(&self, device: &Device) -> Result<Plan> {
         let recalled = RECENT.try_with(|recent| recent.borrow().get(self)?.upgrade());
-        recalled.ok().flatten().map_or_else(|| self.plan_anew(device), |plan| Ok(Plan(plan)))
+        let Ok(Some(plan)) = recalled else { return self.plan_anew(device) };
+        plan.was_recalled.store(true, Relaxed);
+        Ok(Plan(plan))
     }
 
     #[cold]

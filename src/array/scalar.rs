@@ -1,11 +1,14 @@
 //! The numbers that arrays hold.
 
-use ndarray::LinalgScalar;
+use std::fmt::{Debug, Display};
+
+use ndarray::{LinalgScalar, ScalarOperand};
+use num_traits::NumAssign;
 
 use crate::{Complex, Element, Real};
 
 /// `f32`, `f64`, or a [`Complex`] of one.
-pub trait Scalar: Element + LinalgScalar {
+pub trait Scalar: Element + LinalgScalar + NumAssign + Debug + Display {
     /// The type of its real part.
     type Real: Float;
 
@@ -18,7 +21,7 @@ pub trait Scalar: Element + LinalgScalar {
 }
 
 /// `f32` or `f64`.
-pub trait Float: Real + Scalar<Real = Self> + num_traits::Float {
+pub trait Float: Real + Scalar<Real = Self> + ScalarOperand + num_traits::Float {
     #[doc(hidden)]
     fn round_from(number: f64) -> Self;
 }

@@ -2,7 +2,7 @@
 
 use ndarray::{Array, ArrayRef, ArrayView, ArrayViewMut, Axis, Dimension};
 
-use super::axes::{PerAxis, resolve_axis};
+use super::axes::{AxisIndex, PerAxis, named_axes, resolve_axis};
 use super::storage::{check_output_shape, collect};
 use crate::Result;
 
@@ -38,15 +38,26 @@ pub fn ifftshift<A: Clone, D: Dimension>(input: &ArrayRef<A, D>) -> Shift<'_, A,
 }
 
 impl<A: Clone, D: Dimension> Shift<'_, A, D> {
-    /// Rolls only these axes. A negative one counts from the end.
+    /// Rolls only this axis. A negative one counts from the end.
+    ///
+    /// ```
+    /// # use {anyfft::array::fftshift, ndarray::array};
+    /// assert_eq!(fftshift(&array![[1, 2], [3, 4]]).axis(0).run()?, array![[3, 4], [1, 2]]);
+    /// # Ok::<(), anyfft::Error>(())
+    /// ```
+    pub fn axis(self, axis: impl AxisIndex) -> Self {
+        self.axes([axis])
+    }
+
+    /// Rolls only these axes.
     ///
     /// ```
     /// # use {anyfft::array::fftshift, ndarray::array};
     /// assert_eq!(fftshift(&array![[1, 2], [3, 4]]).axes([-1]).run()?, array![[2, 1], [4, 3]]);
     /// # Ok::<(), anyfft::Error>(())
     /// ```
-    pub fn axes(self, axes: impl AsRef<[isize]>) -> Self {
-        Self { axes: Some(PerAxis::from_slice(axes.as_ref())), ..self }
+    pub fn axes(self, axes: impl IntoIterator<Item: AxisIndex>) -> Self {
+        Self { axes: named_axes(axes), ..self }
     }
 
     /// Gives the result as a new array.

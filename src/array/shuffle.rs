@@ -2,7 +2,7 @@
 
 use ndarray::{Array, ArrayRef, Dimension};
 
-use super::axes::resolve_axis;
+use super::axes::{AxisIndex, resolve_axis};
 use super::job::{Job, Resources};
 use super::request::Operation;
 use super::storage::{check_output_shape, zeros};
@@ -30,10 +30,16 @@ pub struct Shuffle<'a, A, D: Dimension> {
 /// ```
 pub fn shuffle<A: Element, D: Dimension>(
     input: &ArrayRef<A, D>,
-    axis: isize,
+    axis: impl AxisIndex,
     group_size: usize,
 ) -> Shuffle<'_, A, D> {
-    Shuffle { input, axis, group_size, is_backward: false, resources: Resources::DEFAULT }
+    Shuffle {
+        input,
+        axis: axis.signed(),
+        group_size,
+        is_backward: false,
+        resources: Resources::DEFAULT,
+    }
 }
 
 /// Undoes the [`shuffle`] with the same arguments, and so also carries its gradient back.
@@ -46,7 +52,7 @@ pub fn shuffle<A: Element, D: Dimension>(
 /// ```
 pub fn shuffle_backward<A: Element, D: Dimension>(
     input: &ArrayRef<A, D>,
-    axis: isize,
+    axis: impl AxisIndex,
     group_size: usize,
 ) -> Shuffle<'_, A, D> {
     Shuffle { is_backward: true, ..shuffle(input, axis, group_size) }

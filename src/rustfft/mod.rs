@@ -21,7 +21,8 @@
 mod adapter;
 
 use std::any::{Any, type_name};
-use std::marker::PhantomData;
+use std::collections::HashMap;
+use std::fmt;
 use std::sync::Arc;
 
 #[doc(no_inline)]
@@ -30,11 +31,12 @@ use adapter::{Adapter, or_panic};
 
 use crate::{Descriptor, Device, Error, Plan, PlanKind, Precision, Result};
 
-/// Stands in for rustfft's planner. `T` is `f32` or `f64`.
-#[derive(Debug, Clone)]
+/// Stands in for rustfft's planner. `T` is `f32` or `f64`. Like rustfft's, it keeps all that it has
+/// planned until it is dropped.
+#[derive(Clone)]
 pub struct FftPlanner<T> {
     device: Option<Device>,
-    precision: PhantomData<T>,
+    planned: HashMap<(usize, PlanKind), Arc<dyn Fft<T>>>,
 }
 
 impl<T: FftNum> FftPlanner<T> {
@@ -45,7 +47,7 @@ impl<T: FftNum> FftPlanner<T> {
     /// assert_eq!(planner.plan_fft_forward(1234).len(), 1234);
     /// ```
     pub fn new() -> Self {
-        Self { device: None, precision: PhantomData }
+        Self { device: None, planned: HashMap::new() }
     }
 
     /// Plans on `device`.
@@ -57,24 +59,29 @@ impl<T: FftNum> FftPlanner<T> {
     /// # Ok::<(), anyfft::Error>(())
     /// ```
     pub fn on(device: &Device) -> Self {
-        Self { device: Some(device.clone()), precision: PhantomData }
+        Self { device: Some(device.clone()), planned: HashMap::new() }
     }
 
     /// An unscaled transform of `len` points, or the reason why there is none.
     ///
     /// ```
     /// # use anyfft::rustfft::{FftDirection, FftPlanner};
-    /// let planner = FftPlanner::<f32>::new();
+    /// let mut planner = FftPlanner::<f32>::new();
     /// assert!(planner.try_plan_fft(usize::MAX, FftDirection::Forward).is_err());
     /// ```
-    pub fn try_plan_fft(&self, len: usize, direction: FftDirection) -> Result<Arc<dyn Fft<T>>> {
+    pub fn try_plan_fft(&mut self, len: usize, direction: FftDirection) -> Result<Arc<dyn Fft<T>>> {
         let kind = match direction {
             FftDirection::Forward => PlanKind::ComplexForward,
             FftDirection::Inverse => PlanKind::ComplexInverse,
         };
+        if let Some(fft) = self.planned.get(&(len, kind)) {
+            return Ok(fft.clone());
+        }
         let device = self.device.clone().map_or_else(Device::named_or_cpu, Ok)?;
         let line = Descriptor::new(kind, precision_of::<T>()?, [len]);
-        Adapter::erased(&line, |descriptor| descriptor.plan(&device))
+        let fft = Adapter::erased(&line, |descriptor| descriptor.plan(&device))?;
+        self.planned.insert((len, kind), fft.clone());
+        Ok(fft)
     }
 
     /// An unscaled transform of `len` points.
@@ -119,6 +126,12 @@ impl<T: FftNum> FftPlanner<T> {
 impl<T: FftNum> Default for FftPlanner<T> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl<T> fmt::Debug for FftPlanner<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FftPlanner").field("device", &self.device).finish_non_exhaustive()
     }
 }
 

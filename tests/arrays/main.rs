@@ -109,7 +109,7 @@ fn empty_arrays_and_lone_numbers_are_answered() {
     assert_eq!(shuffle(&nothing, 0, 3).run().unwrap(), nothing);
     assert_eq!(fftn(&arr0(2.0)).run().unwrap(), arr0(Complex::from(2.0)));
     assert_eq!(fftconvolve(&arr0(2.0), &arr0(3.0)).run().unwrap(), arr0(6.0));
-    assert_eq!(dctn(&array![1.0, 2.0], 2).axes([]).run().unwrap(), array![1.0, 2.0]);
+    assert_eq!(dctn(&array![1.0, 2.0], 2).axes(0..0).run().unwrap(), array![1.0, 2.0]);
 }
 
 #[test]

@@ -23,9 +23,10 @@ fn bad_axes_lengths_and_types_are_named() {
         assert_invalid(fftconvolve(&x, &x).axes([axis]).run(), &expected);
         assert_invalid(shuffle(&x, axis, 1).run(), &expected);
     }
+    assert_invalid(fft(&x).axis(usize::MAX).run(), "is out of range");
     assert_invalid(fft(&arr0(1.0)).run(), "axis `-1`");
     assert_invalid(fftn(&x).axes([1, -1]).run(), "name axis 1 twice");
-    assert_invalid(rfftn(&x).axes([]).run(), "needs at least one");
+    assert_invalid(rfftn(&x).axes(0..0).run(), "needs at least one");
     assert_invalid(fftn(&x).lengths([1, 2, 3]).run(), "one entry for each of the 2 axes");
     assert_invalid(fft(&x).length(0).run(), "length `0`: must be at least 1 along axis 1");
     assert_invalid(irfft(&x.mapv(Complex::from)).run(), "length `0`");

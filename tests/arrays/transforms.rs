@@ -57,8 +57,7 @@ impl Call {
         let mut input = self.strided(&self.shape, &mut input_memory);
         input.assign(&noise(&self.shape, 0).mapv(A::from_complex));
         let expected = expected(input.mapv(A::into_complex));
-        let axes = Vec::from_iter(self.axes.iter().map(|&axis| axis as isize));
-        let transform = start(&input).axes(axes).lengths(&self.lengths).norm(self.norm);
+        let transform = start(&input).axes(&self.axes).lengths(&self.lengths).norm(self.norm);
         assert_close(&transform.run().unwrap(), &expected);
 
         let mut output = self.strided(expected.shape(), &mut output_memory);

@@ -41,3 +41,14 @@ fn a_repeated_call_keeps_no_plan_that_the_cache_has_dropped() {
     assert_eq!(fft(&x).on(&device).run().unwrap()[0].re, 8.0);
     assert_eq!(ledger.built.load(SeqCst), 2);
 }
+
+#[test]
+fn a_repeated_call_counts_as_a_use_of_its_plan() {
+    let (device, ledger) = lazy_device();
+    device.limit_plan_cache(2, usize::MAX);
+    let x = Array1::<Complex<f32>>::ones(8);
+    for length in [8, 1, 8, 2, 8, 3, 8] {
+        fft(&x).length(length).on(&device).run().unwrap();
+    }
+    assert_eq!(ledger.built.load(SeqCst), 4);
+}

@@ -29,6 +29,7 @@ fn of_real<T: Float>(case: &Case, x: &ArrayRef<T, IxDyn>) -> Result<Found> {
         "rfft2" => transform(case, rfft2(x)),
         "rfftn" => transform(case, rfftn(x)),
         "ihfft" => transform(case, ihfft(x)),
+        "ihfft2" => transform(case, ihfft2(x)),
         "ihfftn" => transform(case, ihfftn(x)),
         "dct" => transform(case, dct(x, case.kind)),
         "dctn" => transform(case, dctn(x, case.kind)),
@@ -48,6 +49,7 @@ fn of_complex<T: Float>(case: &Case, x: &ArrayRef<Complex<T>, IxDyn>) -> Result<
         "irfft2" => transform(case, irfft2(x)),
         "irfftn" => transform(case, irfftn(x)),
         "hfft" => transform(case, hfft(x)),
+        "hfft2" => transform(case, hfft2(x)),
         "hfftn" => transform(case, hfftn(x)),
         _ => of_either(case, x),
     }

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use ndarray::{Array, ArrayRef, Dimension};
 
 use super::Scalar;
-use super::axes::{PerAxis, resolve_axes};
+use super::axes::{AxisIndex, PerAxis, named_axes, resolve_axes};
 use super::job::Resources;
 use super::storage::{check_output_shape, zeros};
 use crate::{Device, Error, Norm, Result};
@@ -84,13 +84,14 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
     /// Transforms along this axis. A negative one counts from the end.
     ///
     /// ```
-    /// # use {anyfft::array::rfft, ndarray::Array2};
+    /// # use {anyfft::array::rfft, ndarray::{Array2, Axis}};
     /// let x = Array2::<f32>::ones((8, 3));
     /// assert_eq!(rfft(&x).axis(-2).run()?.dim(), (5, 3));
+    /// assert_eq!(rfft(&x).axis(Axis(1)).run()?.dim(), (8, 2));
     /// # Ok::<(), anyfft::Error>(())
     /// ```
     #[inline]
-    pub fn axis(self, axis: isize) -> Self {
+    pub fn axis(self, axis: impl AxisIndex) -> Self {
         self.axes([axis])
     }
 
@@ -103,8 +104,8 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
     /// # Ok::<(), anyfft::Error>(())
     /// ```
     #[inline]
-    pub fn axes(self, axes: impl AsRef<[isize]>) -> Self {
-        Self { axes: Some(PerAxis::from_slice(axes.as_ref())), ..self }
+    pub fn axes(self, axes: impl IntoIterator<Item: AxisIndex>) -> Self {
+        Self { axes: named_axes(axes), ..self }
     }
 
     /// The transform's length, for which the input is cut short or padded with zeros. That of a real
