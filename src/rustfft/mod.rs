@@ -1,4 +1,4 @@
-//! Plans behind [rustfft](::rustfft)'s trait, so that code written for it changes one line.
+//! Plans behind rustfft's trait, so that code written for it changes one line.
 //!
 //! ```
 //! // Was: use rustfft::{FftPlanner, num_complex::Complex};
