@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use crate::allocation::Allocation;
+use crate::in_flight::Access;
 use crate::{DeviceInfo, Error, Result};
 
 /// An array of `E` in a device's memory, from [`Device::zeros`](crate::Device::zeros) or
@@ -43,6 +44,11 @@ impl<E: Pod> Buffer<E> {
     /// order it yourself, and let it end before the buffer is dropped.
     pub fn address(&self) -> *mut E {
         self.allocation.address.cast()
+    }
+
+    /// Blocks until the work in flight on it has ended, so that your own can follow.
+    pub fn wait(&self) -> Result<()> {
+        self.allocation.in_flight.wait(Access::Write)
     }
 
     /// Replaces the contents with `data`, which must be as long.

@@ -7,6 +7,7 @@ mod cache;
 mod cufft;
 mod fftw;
 mod install;
+mod mpi;
 mod onemkl;
 mod process;
 mod references;
@@ -36,6 +37,11 @@ enum Task {
     Env(Subject),
     /// Races the CPU engine against FFTW, oneMKL, rustfft and zaft, which it installs
     Bench(bench::Options),
+    /// Races distributed transforms against Debian's FFTW, which it installs
+    BenchMpi {
+        #[arg(long, default_value = "2")]
+        ranks: usize,
+    },
     /// Makes a folder that checks and times the GPU backends on a machine without Rust
     GpuBundle(bundle::Options),
 }
@@ -54,6 +60,8 @@ enum Subject {
     Numpy(references::Options),
     /// The ONNX operators, under onnx's own tests and beside its reference evaluator
     Onnx(references::Options),
+    /// Distributed transforms, beside serial ones, on the CPU and on oneMKL
+    Mpi,
 }
 
 fn main() -> ExitCode {
@@ -73,11 +81,13 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Fftw(options) => fftw::accept(&options).map(|()| ExitCode::SUCCESS),
             Subject::Numpy(options) => references::accept_numpy(&options),
             Subject::Onnx(options) => references::accept_onnx(&options),
+            Subject::Mpi => mpi::accept(),
         },
         Task::Install(options) => {
             install::install(&options, &Vec::new()).map(|()| ExitCode::SUCCESS)
         }
         Task::Bench(options) => bench::race(&options).map(|()| ExitCode::SUCCESS),
+        Task::BenchMpi { ranks } => mpi::race(ranks).map(|()| ExitCode::SUCCESS),
         Task::GpuBundle(options) => bundle::make(&options).map(|()| ExitCode::SUCCESS),
         Task::Env(subject) => {
             let variables = match subject {
@@ -86,6 +96,7 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Onemkl(options) => onemkl::install(&options),
                 Subject::Fftw(_) => fftw::install(),
                 Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
+                Subject::Mpi => mpi::install(),
             };
             for (name, value) in variables? {
                 println!("export {name}={}", shlex::try_quote(&value.to_string_lossy())?);

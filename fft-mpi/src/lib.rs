@@ -1,0 +1,21 @@
+//! Transforms of arrays that are spread over the ranks of an MPI communicator.
+//!
+//! An ordinary [`Descriptor`](anyfft::Descriptor) describes the whole transform. Each rank states the
+//! [`Block`] that it holds and the one that it wants, and a `Planner` makes a `Plan` of them.
+//!
+//! Those two need the feature `mpi`, and an MPI to link to. Without it there is the [`Decomposition`],
+//! which says what any number of ranks would do.
+
+mod block;
+mod decomposition;
+#[cfg(feature = "mpi")]
+mod plan;
+mod program;
+
+pub use block::Block;
+pub use decomposition::{Decomposition, Traffic};
+/// The release of the `mpi` crate whose communicators this takes.
+#[cfg(feature = "mpi")]
+pub use mpi;
+#[cfg(feature = "mpi")]
+pub use plan::{Plan, Planner, local_device};

@@ -1,0 +1,184 @@
+//! Runs a rank's program: its local plans on the device, and its messages through MPI.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyfft::backend::{HostMemory, Memory};
+use anyfft::{Buffer, Descriptor, Device, Plan, Result};
+use mpi::ffi::MPI_Request;
+
+use super::group::{Group, wait};
+use crate::program::{Area, Message, Program, Round, Spot, Task};
+
+pub(super) fn is_host(device: &Device) -> bool {
+    device.info().backend() == "cpu"
+}
+
+pub(super) struct Engine {
+    pub device: Device,
+    program: Program,
+    /// One for each task, in the order in which they run.
+    plans: Vec<Plan>,
+    areas: BTreeMap<Area, Buffer<u8>>,
+    /// Shared by the plans, which run one at a time.
+    workspace: Buffer<u8>,
+    /// For an MPI that cannot reach the device: a round's sends, and its receives, for two rounds.
+    staging: Option<[[HostMemory; 2]; 2]>,
+    requests: [Vec<MPI_Request>; 2],
+    pub bytes: usize,
+}
+
+/// Each round with the one before it, which ends once this one has started.
+fn overlapped(rounds: &[Round]) -> impl Iterator<Item = (usize, Option<&Round>, Option<&Round>)> {
+    (0..=rounds.len()).map(|it| (it % 2, rounds.get(it), rounds.get(it.wrapping_sub(1))))
+}
+
+fn tasks_in_order(program: &Program) -> impl Iterator<Item = &Task> {
+    let steps = program.exchanges.iter().flat_map(|rounds| overlapped(rounds));
+    let tasks = steps.flat_map(|(_, starting, ending)| {
+        let first =
+            starting.into_iter().flat_map(|it| it.before_sending.iter().chain(&it.after_sending));
+        first.chain(ending.into_iter().flat_map(|it| &it.after_receiving))
+    });
+    tasks.chain(&program.ending)
+}
+
+impl Engine {
+    pub fn new(program: Program, device: &Device, is_gpu_aware: bool) -> Result<Self> {
+        let areas = program.sizes.iter().map(|(&area, &bytes)| Ok((area, device.zeros(bytes)?)));
+        let areas = areas.collect::<Result<_>>()?;
+
+        // The device's cache may be too small for them all, and most are repeats.
+        let mut planned = HashMap::<&Descriptor, Plan>::new();
+        let plans = tasks_in_order(&program).map(|Task { descriptor, .. }| {
+            let plan =
+                planned.get(descriptor).cloned().map_or_else(|| descriptor.plan(device), Ok)?;
+            Ok(planned.entry(descriptor).or_insert(plan).clone())
+        });
+        let plans: Vec<Plan> = plans.collect::<Result<_>>()?;
+        let workspace = device.zeros(plans.iter().map(Plan::workspace_bytes).max().unwrap_or(0))?;
+
+        let most = |messages: fn(&Round) -> &[Message]| {
+            let bytes = |round| messages(round).iter().map(|message| message.bytes).sum();
+            program.exchanges.iter().flatten().map(bytes).max().unwrap_or(0)
+        };
+        let sizes = [most(|round| &round.sends), most(|round| &round.receives)];
+        let pair = || Result::Ok([HostMemory::new(sizes[0])?, HostMemory::new(sizes[1])?]);
+        let is_staged = !is_host(device) && !is_gpu_aware;
+        let staging = if is_staged { Some([pair()?, pair()?]) } else { None };
+        let bytes = program.sizes.values().sum::<usize>() + workspace.len();
+        let (device, requests) = (device.clone(), Default::default());
+        Ok(Self { device, program, plans, areas, workspace, staging, requests, bytes })
+    }
+
+    /// After a failure it computes no more, but still sends and receives, so that no rank hangs.
+    ///
+    /// # Safety
+    /// The addresses are the device's, of the rank's two blocks. Nothing else writes the input or touches
+    /// the output, and every rank of the group that the program is for runs its own.
+    pub unsafe fn run(&mut self, group: &Group, input: *const u8, output: *mut u8) -> Result<()> {
+        let Self { device, program, plans, areas, workspace, staging, requests, .. } = self;
+        let address = |Spot { area, offset }| match area {
+            Area::Input => input.cast_mut().wrapping_add(offset),
+            Area::Output => output.wrapping_add(offset),
+            _ => areas[&area].address().wrapping_add(offset),
+        };
+        // Where MPI finds each message.
+        let posted = |messages: &[Message], turn: usize, direction: usize| {
+            let mut next = staging.as_ref().map(|it| it[turn][direction].address());
+            Vec::from_iter(messages.iter().map(|message| {
+                let staged = next;
+                next = next.map(|next| next.wrapping_add(message.bytes));
+                (*message, staged)
+            }))
+        };
+        let mut local = Local { device, plans: plans.iter(), workspace, outcome: Ok(()) };
+        for (turn, starting, ending) in
+            program.exchanges.iter().flat_map(|rounds| overlapped(rounds))
+        {
+            // SAFETY: a program keeps within its areas, and writes no input. Rounds that overlap have
+            // different buffers and different parts of the target, and each is waited for before the next
+            // that has its turn, or the next exchange, starts.
+            unsafe {
+                if let Some(round) = starting {
+                    for (Message { peer, spot, bytes }, staged) in posted(&round.receives, turn, 1)
+                    {
+                        requests[turn].push(group.start_receive(
+                            peer,
+                            staged.unwrap_or(address(spot)),
+                            bytes,
+                        ));
+                    }
+                    local.run(&round.before_sending, address);
+                    for (Message { peer, spot, bytes }, staged) in posted(&round.sends, turn, 0) {
+                        staged.inspect(|&host| local.download(address(spot), host, bytes));
+                        requests[turn].push(group.start_send(
+                            peer,
+                            staged.unwrap_or(address(spot)),
+                            bytes,
+                        ));
+                    }
+                    local.run(&round.after_sending, address);
+                }
+                if let Some(round) = ending {
+                    wait(&mut requests[1 - turn]);
+                    for (Message { spot, bytes, .. }, staged) in
+                        posted(&round.receives, 1 - turn, 1)
+                    {
+                        staged.inspect(|&host| local.upload(host, address(spot), bytes));
+                    }
+                    local.run(&round.after_receiving, address);
+                }
+            }
+        }
+        // SAFETY: as above, and every message has arrived.
+        unsafe { local.run(program.ending.as_slice(), address) };
+        local.outcome
+    }
+}
+
+/// The work on the device, which stops at its first failure. Each call returns when its work is done.
+struct Local<'a> {
+    device: &'a Device,
+    plans: std::slice::Iter<'a, Plan>,
+    workspace: &'a mut Buffer<u8>,
+    outcome: Result<()>,
+}
+
+impl Local<'_> {
+    /// # Safety
+    /// They are the next tasks in order, and `address` gives memory that suits them.
+    unsafe fn run(&mut self, tasks: &[Task], address: impl Fn(Spot) -> *mut u8) {
+        for (task, plan) in tasks.iter().zip(&mut self.plans) {
+            if self.outcome.is_ok() {
+                let call = plan.with_workspace(self.workspace);
+                // SAFETY: the caller vouches for the memory.
+                self.outcome =
+                    unsafe { call.execute_raw([address(task.from); 2], [address(task.to); 2]) };
+            }
+        }
+    }
+
+    /// # Safety
+    /// Both hold `bytes`, and nothing else is using the host's.
+    unsafe fn download(&mut self, device: *mut u8, host: *mut u8, bytes: usize) {
+        if self.outcome.is_ok() {
+            // SAFETY: the caller vouches for both.
+            self.outcome = unsafe {
+                let host = std::slice::from_raw_parts_mut(host, bytes);
+                self.device.wrap_buffer(device, bytes).and_then(|buffer| buffer.read(host))
+            };
+        }
+    }
+
+    /// # Safety
+    /// Both hold `bytes`, and nothing else is using either.
+    unsafe fn upload(&mut self, host: *const u8, device: *mut u8, bytes: usize) {
+        if self.outcome.is_ok() {
+            // SAFETY: the caller vouches for both.
+            self.outcome = unsafe {
+                let host = std::slice::from_raw_parts(host, bytes);
+                self.device.wrap_buffer(device, bytes).and_then(|mut buffer| buffer.write(host))
+            };
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The ranks of a communicator, and how they come to agree.
+
+use std::ffi::c_int;
+use std::mem::ManuallyDrop;
+
+use anyfft::{Error, Result};
+use mpi::collective::SystemOperation;
+use mpi::ffi;
+use mpi::raw::AsRaw;
+use mpi::topology::SimpleCommunicator;
+use mpi::traits::{Communicator, CommunicatorCollectives, Root};
+
+/// A communicator of our own, so that no message of the user's is ever taken for ours.
+pub(super) struct Group(ManuallyDrop<SimpleCommunicator>);
+
+impl Group {
+    pub fn new(communicator: &impl Communicator) -> Result<Self> {
+        check_running()?;
+        Ok(Self(ManuallyDrop::new(communicator.duplicate())))
+    }
+
+    pub fn rank(&self) -> usize {
+        self.0.rank() as usize
+    }
+
+    /// Among the ranks that share its memory.
+    pub fn local_rank(&self) -> usize {
+        self.0.split_shared(self.0.rank()).rank() as usize
+    }
+
+    /// Gives every rank the same error, that of the first that has one.
+    pub fn agree<T>(&self, result: Result<T>) -> Result<T> {
+        let (own, mut first) = (if result.is_err() { self.0.rank() } else { c_int::MAX }, 0);
+        self.0.all_reduce_into(&own, &mut first, SystemOperation::min());
+        if first == c_int::MAX {
+            return result;
+        }
+        let kind = match &result {
+            Err(Error::Invalid { .. }) => 'i',
+            Err(Error::Unsupported { .. }) => 's',
+            Err(Error::Unavailable { .. }) => 'a',
+            Err(Error::OutOfMemory { .. }) => 'm',
+            _ => 'v',
+        };
+        let report = result.err().map(|error| format!("{kind}{error}"));
+        let report = self.broadcast(first, &report.unwrap_or_default());
+        let (kind, cause) = report.split_at(1);
+        let on_rank = format!("on rank {first}: {cause}");
+        Err(match kind {
+            "i" => Error::invalid("call on rank", first, cause),
+            "s" => Error::unsupported(on_rank),
+            "a" => Error::unavailable("a rank's device", on_rank),
+            "m" => Error::out_of_memory_in("a distributed plan", on_rank),
+            _ => Error::vendor("a rank's device", 0, on_rank),
+        })
+    }
+
+    /// The `text` of `root`.
+    pub fn broadcast(&self, root: c_int, text: &str) -> String {
+        let (root, mut bytes) = (self.0.process_at_rank(root), text.as_bytes().to_vec());
+        let mut len = bytes.len();
+        root.broadcast_into(&mut len);
+        bytes.resize(len, 0);
+        root.broadcast_into(&mut bytes[..]);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Every rank's `numbers`, of which all must have as many.
+    pub fn gather(&self, numbers: &[usize]) -> Vec<usize> {
+        let mut all = vec![0; numbers.len() * self.0.size() as usize];
+        self.0.all_gather_into(numbers, &mut all[..]);
+        all
+    }
+
+    /// # Safety
+    /// MPI can read `bytes` at `address`, which fit an `int` and stay as they are until [`wait`].
+    pub unsafe fn start_send(
+        &self,
+        peer: usize,
+        address: *const u8,
+        bytes: usize,
+    ) -> ffi::MPI_Request {
+        // SAFETY: the caller vouches for the memory, and the statics are set once MPI runs.
+        unsafe {
+            let (mut request, byte) = (ffi::RSMPI_REQUEST_NULL, ffi::RSMPI_UINT8_T);
+            let (count, peer) = (bytes as c_int, peer as c_int);
+            ffi::MPI_Isend(address.cast(), count, byte, peer, 0, self.0.as_raw(), &mut request);
+            request
+        }
+    }
+
+    /// # Safety
+    /// MPI can write `bytes` at `address`, which fit an `int` and are left alone until [`wait`].
+    pub unsafe fn start_receive(
+        &self,
+        peer: usize,
+        address: *mut u8,
+        bytes: usize,
+    ) -> ffi::MPI_Request {
+        // SAFETY: as for a send.
+        unsafe {
+            let (mut request, byte) = (ffi::RSMPI_REQUEST_NULL, ffi::RSMPI_UINT8_T);
+            let (count, peer) = (bytes as c_int, peer as c_int);
+            ffi::MPI_Irecv(address.cast(), count, byte, peer, 0, self.0.as_raw(), &mut request);
+            request
+        }
+    }
+}
+
+/// # Safety
+/// Each request was started, and has not been waited for.
+pub(super) unsafe fn wait(requests: &mut Vec<ffi::MPI_Request>) {
+    // SAFETY: the caller vouches for the requests.
+    unsafe {
+        ffi::MPI_Waitall(requests.len() as c_int, requests.as_mut_ptr(), ffi::RSMPI_STATUSES_IGNORE)
+    };
+    requests.clear();
+}
+
+/// MPI itself would abort.
+pub(super) fn check_running() -> Result<()> {
+    match mpi::is_initialized() && !mpi::is_finalized() {
+        true => Ok(()),
+        false => {
+            Err(Error::unavailable("MPI", "it has not been initialised, or has been finalised"))
+        }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if check_running().is_ok() {
+            // SAFETY: it is not used again.
+            unsafe { ManuallyDrop::drop(&mut self.0) };
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A distributed transform that is ready to run.
+
+mod engine;
+mod group;
+mod planner;
+
+use std::any::type_name;
+use std::fmt;
+
+use anyfft::{Buffer, Element, Error, Result};
+use engine::{Engine, is_host};
+use group::{Group, check_running};
+pub use planner::{Planner, local_device};
+
+use crate::decomposition::Side;
+use crate::{Block, Decomposition};
+
+/// One rank's part of a distributed transform, from a [`Planner`].
+///
+/// Running it is collective, and every rank gets the same error. So is dropping it, while MPI runs.
+pub struct Plan {
+    engine: Engine,
+    decomposition: Decomposition,
+    rank: usize,
+    group: Group,
+}
+
+impl Plan {
+    /// Transforms this rank's `input` into its `output`, and leaves `input` intact. On a device with
+    /// memory of its own, both are copied through buffers that the call allocates.
+    pub fn execute<I: Element, O: Element>(&mut self, input: &[I], output: &mut [O]) -> Result<()> {
+        check_running()?;
+        let lengths = self.check::<I, O>(input.len(), output.len());
+        if is_host(&self.engine.device) {
+            self.group.agree(lengths)?;
+            // SAFETY: they are checked, borrowed, and on the host as the device is.
+            let outcome = unsafe {
+                self.engine.run(&self.group, input.as_ptr().cast(), output.as_mut_ptr().cast())
+            };
+            return self.group.agree(outcome);
+        }
+        let (device, [input_len, output_len]) =
+            (&self.engine.device, [self.input_len(), self.output_len()]);
+        let copies = lengths.and_then(|()| {
+            Ok((device.upload(&input[..input_len])?, device.zeros::<O>(output_len)?))
+        });
+        let (from, to) = self.group.agree(copies)?;
+        // SAFETY: they are the device's, of the right sizes, and ours alone.
+        let outcome =
+            unsafe { self.engine.run(&self.group, from.address().cast(), to.address().cast()) };
+        self.group.agree(outcome.and_then(|()| to.read(&mut output[..output_len])))
+    }
+
+    /// The same, on buffers of the plan's device. It returns when the result is there.
+    pub fn execute_on_device<I: Element, O: Element>(
+        &mut self,
+        input: &Buffer<I>,
+        output: &mut Buffer<O>,
+    ) -> Result<()> {
+        check_running()?;
+        let own = self.engine.device.info();
+        let ready = match [input.device_info(), output.device_info()]
+            .into_iter()
+            .find(|it| !std::ptr::eq(*it, own))
+        {
+            Some(other) => Err(Error::invalid(
+                "buffer",
+                format_args!("on {other}"),
+                format!("must come from {own}"),
+            )),
+            None => self.check::<I, O>(input.len(), output.len()),
+        };
+        self.group.agree(ready.and_then(|()| input.wait()).and_then(|()| output.wait()))?;
+        // SAFETY: they are checked and borrowed, and earlier work on them has ended.
+        let outcome = unsafe {
+            self.engine.run(&self.group, input.address().cast(), output.address().cast())
+        };
+        self.group.agree(outcome)
+    }
+
+    /// The part of the input that this rank holds.
+    pub fn input_block(&self) -> &Block {
+        &self.decomposition.inputs[self.rank]
+    }
+
+    /// The part of the output that this rank gets.
+    pub fn output_block(&self) -> &Block {
+        &self.decomposition.outputs[self.rank]
+    }
+
+    /// The elements that this rank's input must hold: its block, for each member of the batch.
+    pub fn input_len(&self) -> usize {
+        self.input_block().len() * self.decomposition.whole.batch
+    }
+
+    /// The elements that this rank's output must hold.
+    pub fn output_len(&self) -> usize {
+        self.output_block().len() * self.decomposition.whole.batch
+    }
+
+    /// The arrays, message buffers and workspace that it keeps on the device.
+    pub fn workspace_bytes(&self) -> usize {
+        self.engine.bytes
+    }
+
+    /// What all the ranks do.
+    pub fn decomposition(&self) -> &Decomposition {
+        &self.decomposition
+    }
+
+    fn check<I: Element, O: Element>(&self, input_len: usize, output_len: usize) -> Result<()> {
+        self.check_side::<I>(Side::Input, ["input", "input length"], input_len, self.input_len())?;
+        self.check_side::<O>(
+            Side::Output,
+            ["output", "output length"],
+            output_len,
+            self.output_len(),
+        )
+    }
+
+    fn check_side<E: Element>(
+        &self,
+        side: Side,
+        [name, length_name]: [&'static str; 2],
+        len: usize,
+        needed: usize,
+    ) -> Result<()> {
+        let whole = &self.decomposition.whole;
+        let (precision, is_complex) = (whole.descriptor.precision(), whole.is_complex(side));
+        if (E::PRECISION, E::IS_COMPLEX) != (precision, is_complex) {
+            let numbers = if is_complex { "complex" } else { "real" };
+            let rule = format!("the plan takes {numbers} numbers in {precision} precision");
+            return Err(Error::invalid(name, type_name::<E>(), rule));
+        }
+        if len < needed {
+            return Err(Error::invalid(
+                length_name,
+                len,
+                format!("the block needs {needed} elements"),
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Plan({}, rank {} on {})",
+            self.decomposition.whole.descriptor, self.rank, self.engine.device
+        )
+    }
+}

@@ -1,0 +1,61 @@
+//! Cuts each rank's block into the chunks that it transforms and sends, one in each round.
+//!
+//! A chunk is packed while it is still in the cache, travels while the next is transformed, and needs
+//! only small buffers.
+
+use std::cmp::Reverse;
+
+use crate::Block;
+use crate::block::share;
+use crate::decomposition::{Axes, Spread};
+
+pub(crate) const CPU_CHUNK_BYTES: usize = 512 << 10;
+/// Smaller messages would mostly wait.
+const MESSAGE_BYTES: usize = 64 << 10;
+/// Six chunks' worth of buffers exist, so with this many rounds they take under half a block.
+const ROUNDS_TO_SPARE_MEMORY: usize = 16;
+const LEAST_CHUNK_BYTES: usize = 64 << 10;
+const MOST_ROUNDS: usize = 1024;
+
+/// The rounds in which a block of `bytes` goes to `peers`.
+pub(crate) fn rounds(bytes: usize, peers: usize, chunk_bytes: usize) -> usize {
+    let for_memory = ROUNDS_TO_SPARE_MEMORY.min(bytes / LEAST_CHUNK_BYTES);
+    let for_speed = bytes / chunk_bytes.max(peers * MESSAGE_BYTES);
+    for_memory.max(for_speed).clamp(1, MOST_ROUNDS)
+}
+
+/// It is the same on every rank.
+pub(super) struct Chunks {
+    pub rounds: usize,
+    transformed: Axes,
+    local_in_target: Axes,
+}
+
+impl Chunks {
+    /// `bytes` are those of the largest block of `from`.
+    pub fn new(
+        from: &Spread,
+        to: &Spread,
+        transformed: Axes,
+        bytes: usize,
+        chunk_bytes: usize,
+    ) -> Self {
+        let largest = from.blocks.iter().max_by_key(|block| block.len());
+        let peers = largest.map_or(0, |block| to.holders(block).count());
+        Self { rounds: rounds(bytes, peers, chunk_bytes), transformed, local_in_target: to.local }
+    }
+
+    /// The chunk of a batched `block` in one round. It may be empty.
+    pub fn of(&self, block: &Block, round: usize) -> Block {
+        let has = |axes: Axes, axis: usize| axis > 0 && axes >> (axis - 1) & 1 == 1;
+        // Along an axis that the target does not cut, each round reaches every peer alike.
+        let rating = |&axis: &usize| {
+            let parts = block.ranges()[axis].len().min(self.rounds).min(ROUNDS_TO_SPARE_MEMORY);
+            (parts, axis == 0 || has(self.local_in_target, axis), Reverse(axis))
+        };
+        let free = (0..block.ranges().len()).filter(|&axis| !has(self.transformed, axis));
+        let axis = free.max_by_key(rating).unwrap_or(0);
+        let chunk = block.with_range(axis, share(&block.ranges()[axis], round, self.rounds));
+        Block::new(chunk.ranges().iter().cloned())
+    }
+}
