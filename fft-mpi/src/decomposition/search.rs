@@ -13,6 +13,8 @@ use crate::program::{CPU_CHUNK_BYTES, rounds};
 const PER_MESSAGE: f64 = 2000.0;
 const PER_BYTE_SENT: f64 = 0.4;
 const PER_BYTE_COPIED: f64 = 0.15;
+/// For each stretch of elements that lies in one piece both before and after.
+const PER_RUN_COPIED: f64 = 30.0;
 const PER_BYTE_AND_RADIX_2_PASS: f64 = 0.03;
 
 /// A spread of our own whose largest block is beyond this many mean shares is a last resort.
@@ -35,6 +37,7 @@ struct Path {
 
 struct Search<'a> {
     whole: &'a Whole,
+    output: Option<&'a Spread>,
     /// The input's is the first, and the output's, if there is one, the second.
     stops: Vec<Stop>,
 }
@@ -52,7 +55,7 @@ pub(super) fn cheapest(whole: &Whole, input: Spread, output: Option<Spread>) -> 
             costs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("two slabs reach every axis");
         let path = open.remove(best);
         let (here, is_done) = (path.spread(), path.done == whole.every_axis());
-        if is_done && output.as_ref().is_none_or(|output| here.has_same_elements(output)) {
+        if search.ends_at(here, path.done) {
             return path.stages;
         }
         if !closed.insert((path.stop, path.done)) {
@@ -76,7 +79,7 @@ impl Path {
 }
 
 impl<'a> Search<'a> {
-    fn new(whole: &'a Whole, input: &Spread, output: Option<&Spread>) -> Self {
+    fn new(whole: &'a Whole, input: &Spread, output: Option<&'a Spread>) -> Self {
         let shapes = [Side::Input, Side::Output].map(|side| whole.shape(side));
         let users = Vec::from_iter([Some(input), output].into_iter().flatten().zip(shapes));
         let users_grids = Vec::from_iter(users.iter().map(|(spread, _)| spread.cuts()));
@@ -90,7 +93,11 @@ impl<'a> Search<'a> {
                 spreads: shapes.map(|shape| Some(Arc::new(Spread::of_grid(shape, &grid, ranks)))),
                 is_users: false,
             });
-        Self { whole, stops: of_users.chain(of_grids).collect() }
+        Self { whole, output, stops: of_users.chain(of_grids).collect() }
+    }
+
+    fn ends_at(&self, spread: &Spread, done: Axes) -> bool {
+        done == self.whole.every_axis() && self.output.is_none_or(|it| spread.has_same_elements(it))
     }
 
     /// Goes on to `stop`, and transforms those of the `allowed` axes that it can.
@@ -107,6 +114,9 @@ impl<'a> Search<'a> {
             self.bytes(whole.shape(side).iter().product(), side) / before.blocks.len() as f64;
         let unfair = if *is_users { 0.0 } else { (bytes - FAIR_SHARES * mean).max(0.0) };
         let cost = bytes * f64::from(passes) * PER_BYTE_AND_RADIX_2_PASS + unfair * PER_UNFAIR_BYTE;
+        // A transform ahead of an exchange shares its sweep over memory, and overlaps its messages.
+        let is_last = self.ends_at(&after, path.done | axes);
+        let cost = cost + if is_last && axes != 0 { 2.0 * PER_BYTE_COPIED * bytes } else { 0.0 };
         let stage = Stage { before, after, done: path.done, axes };
         let stages = path.stages.iter().cloned().chain([stage]).collect();
         Some(Path { cost: path.cost + cost, stop, done: path.done | axes, stages })
@@ -118,7 +128,9 @@ impl<'a> Search<'a> {
         let moved = pairs.map(|(a, b)| a.len().max(b.len()) - a.overlap(b)).max().unwrap_or(0);
         let peers = to.holders(&from.blocks[0]).count().max(from.holders(&to.blocks[0]).count());
         let rounds = rounds(self.bytes(from.largest, side) as usize, peers, CPU_CHUNK_BYTES);
+        let runs = from.largest / from.run().min(to.run()) * self.whole.batch;
         PER_MESSAGE * (rounds * peers) as f64
+            + PER_RUN_COPIED * runs as f64
             + PER_BYTE_SENT * self.bytes(moved, side)
             + PER_BYTE_COPIED * self.bytes(from.largest.max(to.largest), side)
     }

@@ -74,6 +74,13 @@ impl Spread {
         (0..self.blocks.first().map_or(0, |block| block.ranges().len())).map(starts).collect()
     }
 
+    /// About how many elements of a block follow one another in the whole array, too.
+    pub fn run(&self) -> usize {
+        let Some(block) = self.blocks.iter().find(|block| !block.is_empty()) else { return 1 };
+        let cut = (0..block.ranges().len()).rfind(|axis| self.local >> axis & 1 == 0);
+        block.lengths().skip(cut.unwrap_or(0)).product()
+    }
+
     /// The same spread of `shape`, which differs along its last axis at most. None if that is cut.
     pub fn stretched(&self, from: &[usize], shape: &[usize]) -> Option<Self> {
         let last = shape.len() - 1;

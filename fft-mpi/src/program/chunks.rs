@@ -15,6 +15,8 @@ const MESSAGE_BYTES: usize = 64 << 10;
 /// Six chunks' worth of buffers exist, so with this many rounds they take under half a block.
 const ROUNDS_TO_SPARE_MEMORY: usize = 16;
 const LEAST_CHUNK_BYTES: usize = 64 << 10;
+/// A chunk that is narrower along the fastest axis would waste most of each cache line and vector.
+const LEAST_COLUMNS: usize = 16;
 const MOST_ROUNDS: usize = 1024;
 
 /// The rounds in which a block of `bytes` goes to `peers`.
@@ -48,14 +50,21 @@ impl Chunks {
     /// The chunk of a batched `block` in one round. It may be empty.
     pub fn of(&self, block: &Block, round: usize) -> Block {
         let has = |axes: Axes, axis: usize| axis > 0 && axes >> (axis - 1) & 1 == 1;
+        let last = block.ranges().len() - 1;
+        let parts = |axis: usize| {
+            let least_width = if axis == last { LEAST_COLUMNS } else { 1 };
+            (block.ranges()[axis].len() / least_width).clamp(1, self.rounds)
+        };
         // Along an axis that the target does not cut, each round reaches every peer alike.
         let rating = |&axis: &usize| {
-            let parts = block.ranges()[axis].len().min(self.rounds).min(ROUNDS_TO_SPARE_MEMORY);
-            (parts, axis == 0 || has(self.local_in_target, axis), Reverse(axis))
+            let is_even = axis == 0 || has(self.local_in_target, axis);
+            (parts(axis).min(ROUNDS_TO_SPARE_MEMORY), axis != last, is_even, Reverse(axis))
         };
-        let free = (0..block.ranges().len()).filter(|&axis| !has(self.transformed, axis));
+        let free = (0..=last).filter(|&axis| !has(self.transformed, axis));
         let axis = free.max_by_key(rating).unwrap_or(0);
-        let chunk = block.with_range(axis, share(&block.ranges()[axis], round, self.rounds));
-        Block::new(chunk.ranges().iter().cloned())
+        let mut ranges = block.ranges().to_vec();
+        ranges[axis] =
+            if round < parts(axis) { share(&ranges[axis], round, parts(axis)) } else { 0..0 };
+        Block::new(ranges)
     }
 }
