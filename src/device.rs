@@ -63,6 +63,11 @@ impl Device {
         &self.context().info
     }
 
+    /// Whether its memory is the host's, and its work is done when a call returns.
+    pub fn runs_on_host(&self) -> bool {
+        self.context().runs_on_host
+    }
+
     /// Allocates a buffer of `len` zeros.
     pub fn zeros<E: Pod>(&self, len: usize) -> Result<Buffer<E>> {
         Buffer::new(Allocation::new(&self.queue, len.saturating_mul(size_of::<E>()))?)

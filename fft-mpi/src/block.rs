@@ -7,7 +7,7 @@ use anyfft::{Error, Result};
 
 /// A box within an array: a range of indices along each transform axis. It may be empty.
 ///
-/// Its elements are packed, row-major unless [`with_order`](Self::with_order) says otherwise, and the
+/// By default its elements are packed and row-major, and the
 /// members of a batch follow one another. A spectrum's last axis has `n/2 + 1` indices.
 ///
 /// ```

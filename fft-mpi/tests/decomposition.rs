@@ -59,9 +59,9 @@ fn a_rank_sends_all_but_its_own_part_of_each_exchange() {
 
 #[test]
 fn a_part_beyond_what_an_int_counts_goes_in_several_messages() {
-    let transform = Descriptor::complex_forward::<f64>([1 << 21, 1 << 21]);
+    let transform = Descriptor::complex_forward::<f64>([1 << 28, 1 << 28]);
     let traffic = decompose(&transform, &[2, 1], true).traffic(0).unwrap();
-    assert_eq!(traffic.bytes, 16 << 40);
+    assert_eq!(traffic.bytes, 16 << 54);
     assert!(traffic.bytes / traffic.messages <= i32::MAX as usize);
 }
 

@@ -19,6 +19,8 @@ pub fn install() -> Result<Variables> {
         ("OMPI_MCA_pml", "ob1"),
         ("OMPI_MCA_btl", "self,vader"),
         ("OMPI_MCA_oob_tcp_if_include", "lo"),
+        // It would load the system's OpenCL loader, in place of the one that finds Intel's CPU device.
+        ("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl"),
         ("OMPI_ALLOW_RUN_AS_ROOT", "1"),
         ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"),
     ];

@@ -16,7 +16,7 @@ use crate::Block;
 use crate::program::{CPU_CHUNK_BYTES, Program};
 
 /// How a transform is shared among ranks: the stages at which some axes are local and are transformed,
-/// with an exchange between each and the next. It needs no MPI, and every rank makes the same.
+/// with an exchange between each and the next. It needs no MPI, and every rank finds the same stages.
 ///
 /// ```
 /// use anyfft::Descriptor;
@@ -61,7 +61,7 @@ pub struct Traffic {
 
 impl Decomposition {
     /// `inputs` and `outputs` have a block for each rank. With no `outputs`, the result stays wherever
-    /// the last axis was transformed, which spares an exchange.
+    /// the final stage has it, which spares an exchange.
     pub fn new(
         descriptor: &Descriptor,
         inputs: &[Block],
@@ -105,7 +105,7 @@ impl Decomposition {
             (rank < self.inputs.len()).then(|| Program::new(self, rank, CPU_CHUNK_BYTES))?;
         let sends = || program.exchanges.iter().flatten().flat_map(|round| &round.sends);
         Some(Traffic {
-            messages: sends().count(),
+            messages: sends().map(|message| message.parts().len()).sum(),
             bytes: sends().map(|message| message.bytes).sum(),
             buffer_bytes: program.sizes.values().sum(),
         })

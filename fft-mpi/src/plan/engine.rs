@@ -1,17 +1,14 @@
 //! Runs a rank's program: its local plans on the device, and its messages through MPI.
 
 use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyfft::backend::{HostMemory, Memory};
-use anyfft::{Buffer, Descriptor, Device, Plan, Result};
+use anyfft::{Buffer, Descriptor, Device, Error, Plan, Result};
 use mpi::ffi::MPI_Request;
 
-use super::group::{Group, wait};
+use super::group::Group;
 use crate::program::{Area, Message, Program, Round, Spot, Task};
-
-pub(super) fn is_host(device: &Device) -> bool {
-    device.info().backend() == "cpu"
-}
 
 pub(super) struct Engine {
     pub device: Device,
@@ -63,7 +60,7 @@ impl Engine {
         };
         let sizes = [most(|round| &round.sends), most(|round| &round.receives)];
         let pair = || Result::Ok([HostMemory::new(sizes[0])?, HostMemory::new(sizes[1])?]);
-        let is_staged = !is_host(device) && !is_gpu_aware;
+        let is_staged = !device.runs_on_host() && !is_gpu_aware;
         let staging = if is_staged { Some([pair()?, pair()?]) } else { None };
         let bytes = program.sizes.values().sum::<usize>() + workspace.len();
         let (device, requests) = (device.clone(), Default::default());
@@ -85,10 +82,10 @@ impl Engine {
         // Where MPI finds each message.
         let posted = |messages: &[Message], turn: usize, direction: usize| {
             let mut next = staging.as_ref().map(|it| it[turn][direction].address());
-            Vec::from_iter(messages.iter().map(|message| {
+            Vec::from_iter(messages.iter().flat_map(Message::parts).map(|message| {
                 let staged = next;
                 next = next.map(|next| next.wrapping_add(message.bytes));
-                (*message, staged)
+                (message, staged)
             }))
         };
         let mut local = Local { device, plans: plans.iter(), workspace, outcome: Ok(()) };
@@ -120,7 +117,7 @@ impl Engine {
                     local.run(&round.after_sending, address);
                 }
                 if let Some(round) = ending {
-                    wait(&mut requests[1 - turn]);
+                    group.wait(&mut requests[1 - turn]);
                     for (Message { spot, bytes, .. }, staged) in
                         posted(&round.receives, 1 - turn, 1)
                     {
@@ -149,36 +146,38 @@ impl Local<'_> {
     /// They are the next tasks in order, and `address` gives memory that suits them.
     unsafe fn run(&mut self, tasks: &[Task], address: impl Fn(Spot) -> *mut u8) {
         for (task, plan) in tasks.iter().zip(&mut self.plans) {
-            if self.outcome.is_ok() {
-                let call = plan.with_workspace(self.workspace);
-                // SAFETY: the caller vouches for the memory.
-                self.outcome =
-                    unsafe { call.execute_raw([address(task.from); 2], [address(task.to); 2]) };
-            }
+            let call = plan.with_workspace(self.workspace);
+            let (from, to) = (address(task.from), address(task.to));
+            // SAFETY: the caller vouches for the memory.
+            attempt(&mut self.outcome, || unsafe { call.execute_raw([from; 2], [to; 2]) });
         }
     }
 
     /// # Safety
     /// Both hold `bytes`, and nothing else is using the host's.
     unsafe fn download(&mut self, device: *mut u8, host: *mut u8, bytes: usize) {
-        if self.outcome.is_ok() {
-            // SAFETY: the caller vouches for both.
-            self.outcome = unsafe {
-                let host = std::slice::from_raw_parts_mut(host, bytes);
-                self.device.wrap_buffer(device, bytes).and_then(|buffer| buffer.read(host))
-            };
-        }
+        // SAFETY: the caller vouches for both.
+        attempt(&mut self.outcome, || unsafe {
+            self.device
+                .wrap_buffer(device, bytes)?
+                .read(std::slice::from_raw_parts_mut(host, bytes))
+        });
     }
 
     /// # Safety
     /// Both hold `bytes`, and nothing else is using either.
     unsafe fn upload(&mut self, host: *const u8, device: *mut u8, bytes: usize) {
-        if self.outcome.is_ok() {
-            // SAFETY: the caller vouches for both.
-            self.outcome = unsafe {
-                let host = std::slice::from_raw_parts(host, bytes);
-                self.device.wrap_buffer(device, bytes).and_then(|mut buffer| buffer.write(host))
-            };
-        }
+        // SAFETY: the caller vouches for both.
+        attempt(&mut self.outcome, || unsafe {
+            self.device.wrap_buffer(device, bytes)?.write(std::slice::from_raw_parts(host, bytes))
+        });
+    }
+}
+
+/// A backend's panic must not unwind, since that would free memory that MPI is still writing.
+fn attempt(outcome: &mut Result<()>, work: impl FnOnce() -> Result<()>) {
+    if outcome.is_ok() {
+        let panicked = |_| Err(Error::vendor("the backend", 0, "it panicked"));
+        *outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked);
     }
 }

@@ -1,6 +1,7 @@
 //! The ranks of a communicator, and how they come to agree.
 
 use std::ffi::c_int;
+use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
 use anyfft::{Error, Result};
@@ -11,12 +12,16 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Root};
 
 /// A communicator of our own, so that no message of the user's is ever taken for ours.
-pub(super) struct Group(ManuallyDrop<SimpleCommunicator>);
+/// It stays in its thread whether an MPI's handles are pointers or integers.
+pub(super) struct Group(ManuallyDrop<SimpleCommunicator>, PhantomData<*mut ()>);
 
 impl Group {
     pub fn new(communicator: &impl Communicator) -> Result<Self> {
         check_running()?;
-        Ok(Self(ManuallyDrop::new(communicator.duplicate())))
+        if communicator.test_inter() {
+            return Err(Error::unsupported("an inter-communicator: merge its two groups first"));
+        }
+        Ok(Self(ManuallyDrop::new(communicator.duplicate()), PhantomData))
     }
 
     pub fn rank(&self) -> usize {
@@ -73,7 +78,7 @@ impl Group {
     }
 
     /// # Safety
-    /// MPI can read `bytes` at `address`, which fit an `int` and stay as they are until [`wait`].
+    /// MPI can read `bytes` at `address`, which fit an `int` and stay as they are until it is waited for.
     pub unsafe fn start_send(
         &self,
         peer: usize,
@@ -84,13 +89,21 @@ impl Group {
         unsafe {
             let (mut request, byte) = (ffi::RSMPI_REQUEST_NULL, ffi::RSMPI_UINT8_T);
             let (count, peer) = (bytes as c_int, peer as c_int);
-            ffi::MPI_Isend(address.cast(), count, byte, peer, 0, self.0.as_raw(), &mut request);
+            self.check(ffi::MPI_Isend(
+                address.cast(),
+                count,
+                byte,
+                peer,
+                0,
+                self.0.as_raw(),
+                &mut request,
+            ));
             request
         }
     }
 
     /// # Safety
-    /// MPI can write `bytes` at `address`, which fit an `int` and are left alone until [`wait`].
+    /// MPI can write `bytes` at `address`, which fit an `int` and are left alone until it is waited for.
     pub unsafe fn start_receive(
         &self,
         peer: usize,
@@ -101,20 +114,34 @@ impl Group {
         unsafe {
             let (mut request, byte) = (ffi::RSMPI_REQUEST_NULL, ffi::RSMPI_UINT8_T);
             let (count, peer) = (bytes as c_int, peer as c_int);
-            ffi::MPI_Irecv(address.cast(), count, byte, peer, 0, self.0.as_raw(), &mut request);
+            self.check(ffi::MPI_Irecv(
+                address.cast(),
+                count,
+                byte,
+                peer,
+                0,
+                self.0.as_raw(),
+                &mut request,
+            ));
             request
         }
     }
-}
 
-/// # Safety
-/// Each request was started, and has not been waited for.
-pub(super) unsafe fn wait(requests: &mut Vec<ffi::MPI_Request>) {
-    // SAFETY: the caller vouches for the requests.
-    unsafe {
-        ffi::MPI_Waitall(requests.len() as c_int, requests.as_mut_ptr(), ffi::RSMPI_STATUSES_IGNORE)
-    };
-    requests.clear();
+    /// # Safety
+    /// Each request was started, and has not been waited for.
+    pub unsafe fn wait(&self, requests: &mut Vec<ffi::MPI_Request>) {
+        let (count, first) = (requests.len() as c_int, requests.as_mut_ptr());
+        // SAFETY: the caller vouches for the requests.
+        self.check(unsafe { ffi::MPI_Waitall(count, first, ffi::RSMPI_STATUSES_IGNORE) });
+        requests.clear();
+    }
+
+    /// MPI's own failures end the job, as they do by default: its state is undefined after one.
+    fn check(&self, status: c_int) {
+        if status != ffi::MPI_SUCCESS as c_int {
+            self.0.abort(status);
+        }
+    }
 }
 
 /// MPI itself would abort.

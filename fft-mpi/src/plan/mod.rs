@@ -8,7 +8,7 @@ use std::any::type_name;
 use std::fmt;
 
 use anyfft::{Buffer, Element, Error, Result};
-use engine::{Engine, is_host};
+use engine::Engine;
 use group::{Group, check_running};
 pub use planner::{Planner, local_device};
 
@@ -27,11 +27,12 @@ pub struct Plan {
 
 impl Plan {
     /// Transforms this rank's `input` into its `output`, and leaves `input` intact. On a device with
-    /// memory of its own, both are copied through buffers that the call allocates.
+    /// memory of its own, both are copied through buffers that the call allocates. If a device fails,
+    /// what `output` holds is unspecified.
     pub fn execute<I: Element, O: Element>(&mut self, input: &[I], output: &mut [O]) -> Result<()> {
         check_running()?;
         let lengths = self.check::<I, O>(input.len(), output.len());
-        if is_host(&self.engine.device) {
+        if self.engine.device.runs_on_host() {
             self.group.agree(lengths)?;
             // SAFETY: they are checked, borrowed, and on the host as the device is.
             let outcome = unsafe {
@@ -88,7 +89,7 @@ impl Plan {
         &self.decomposition.outputs[self.rank]
     }
 
-    /// The elements that this rank's input must hold: its block, for each member of the batch.
+    /// The elements that this rank's input must hold.
     pub fn input_len(&self) -> usize {
         self.input_block().len() * self.decomposition.whole.batch
     }
@@ -103,7 +104,7 @@ impl Plan {
         self.engine.bytes
     }
 
-    /// What all the ranks do.
+    /// What all the ranks do. It takes the other ranks' blocks to be row-major.
     pub fn decomposition(&self) -> &Decomposition {
         &self.decomposition
     }

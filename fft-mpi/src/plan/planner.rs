@@ -4,7 +4,7 @@ use anyfft::{Descriptor, Device, DeviceKind, Error, Result};
 use mpi::traits::Communicator;
 
 use super::Plan;
-use super::engine::{Engine, is_host};
+use super::engine::Engine;
 use super::group::Group;
 use crate::decomposition::{Side, Whole};
 use crate::program::{CPU_CHUNK_BYTES, Program};
@@ -61,7 +61,7 @@ impl<'a, C: Communicator> Planner<'a, C> {
         self.plan_to(descriptor, input, Some(output))
     }
 
-    /// The same, but leaves the output wherever its last axis was transformed, which spares an exchange.
+    /// The same, but leaves the output wherever the final stage has it, which spares an exchange.
     /// [`Plan::output_block`] says where that is, and the inverse can start from there.
     pub fn plan_transposed(&self, descriptor: &Descriptor, input: &Block) -> Result<Plan> {
         self.plan_to(descriptor, input, None)
@@ -88,7 +88,7 @@ impl<'a, C: Communicator> Planner<'a, C> {
             (gather(&group, input), output.map(|output| gather(&group, output)));
         let decomposition =
             group.agree(Decomposition::new(descriptor, &inputs, outputs.as_deref()))?;
-        let has_gpu = group.gather(&[usize::from(!is_host(self.device))]).contains(&1);
+        let has_gpu = group.gather(&[usize::from(!self.device.runs_on_host())]).contains(&1);
         let chunk_bytes = if has_gpu { GPU_CHUNK_BYTES } else { CPU_CHUNK_BYTES };
         let program = Program::new(&decomposition, group.rank(), chunk_bytes);
         let engine = group.agree(Engine::new(program, self.device, self.is_gpu_aware))?;

@@ -62,7 +62,8 @@ impl Array {
     /// Runs `operation` along the transform axes `axes` of `part`, which `target` holds too.
     pub fn task(&self, operation: Descriptor, axes: Axes, part: &Block, target: &Self) -> Task {
         let own = Vec::from_iter(members(axes).map(|axis| axis + 1));
-        let others = Vec::from_iter((0..part.ranges().len()).filter(|axis| !own.contains(axis)));
+        let is_batch = |axis: &usize| !own.contains(axis) && part.ranges()[*axis].len() > 1;
+        let others = Vec::from_iter((0..part.ranges().len()).filter(is_batch));
         let [from, to] = [self, target].map(|array| array.block.strides());
         let along = |axes: &[usize], strides: &[usize]| {
             Vec::from_iter(axes.iter().map(|&axis| strides[axis] as isize))

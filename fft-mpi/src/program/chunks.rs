@@ -12,7 +12,7 @@ use crate::decomposition::{Axes, Spread};
 pub(crate) const CPU_CHUNK_BYTES: usize = 512 << 10;
 /// Smaller messages would mostly wait.
 const MESSAGE_BYTES: usize = 64 << 10;
-/// Six chunks' worth of buffers exist, so with this many rounds they take under half a block.
+/// Six chunks' worth of buffers exist, so a block that is cut into this many needs under half its size.
 const ROUNDS_TO_SPARE_MEMORY: usize = 16;
 const LEAST_CHUNK_BYTES: usize = 64 << 10;
 /// A chunk that is narrower along the fastest axis would waste most of each cache line and vector.

@@ -18,11 +18,21 @@ use crate::decomposition::{Decomposition, Side, Spread, Stage, Whole};
 const LONGEST_MESSAGE: usize = 1 << 30;
 
 #[derive(Debug, Clone, Copy)]
-#[cfg_attr(not(feature = "mpi"), allow(dead_code, reason = "only a plan sends it"))]
 pub(crate) struct Message {
     pub peer: usize,
     pub spot: Spot,
     pub bytes: usize,
+}
+
+impl Message {
+    /// What each call of MPI takes.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Self> {
+        (0..self.bytes).step_by(LONGEST_MESSAGE).map(|sent| Self {
+            peer: self.peer,
+            spot: Spot { offset: self.spot.offset + sent, ..self.spot },
+            bytes: LONGEST_MESSAGE.min(self.bytes - sent),
+        })
+    }
 }
 
 /// Two rounds may be under way at once. Between two ranks, sends and receives match in order.
@@ -171,11 +181,7 @@ impl Builder<'_> {
                 packed.push(self.array(mailbox, offset, part, side));
                 Spot { area: mailbox, offset }
             };
-            messages.extend((0..bytes).step_by(LONGEST_MESSAGE).map(|sent| Message {
-                peer,
-                spot: Spot { offset: start.offset + sent, ..start },
-                bytes: LONGEST_MESSAGE.min(bytes - sent),
-            }));
+            messages.push(Message { peer, spot: start, bytes });
         }
         packed
     }

@@ -108,4 +108,16 @@ pub fn check(ranks: &mut Ranks) {
     );
     LARGEST_ALLOCATION.store(usize::MAX, Relaxed);
     expect(ranks, huge, &format!("out of memory: a distributed plan: on rank {}", ranks.count - 1));
+
+    // A lone rank needs no array of its own.
+    if ranks.count > 1 {
+        let shape = [1 << 28; 2];
+        let block = Block::of_grid(shape, [ranks.count, 1], ranks.rank).expect("it is valid");
+        let vast = Descriptor::complex_forward::<f32>(shape);
+        expect(
+            ranks,
+            Planner::new(&ranks.world, &cpu).plan(&vast, &block, &block),
+            "out of memory",
+        );
+    }
 }

@@ -1,6 +1,6 @@
 //! Each rank's result is its block of the serial transform's.
 
-use anyfft::{Complex, Descriptor, Device, Element, PlanKind, Precision, Real};
+use anyfft::{Complex, Descriptor, Device, Element, MAX_AXES, PlanKind, Precision, Real};
 use bytemuck::{cast_slice, cast_slice_mut};
 use fastrand::Rng;
 use fft_mpi::{Block, Planner};
@@ -9,7 +9,10 @@ use crate::{Ranks, Verdict, random};
 
 pub fn check(ranks: &mut Ranks, seed: u64) {
     let random = &mut Rng::with_seed(seed * 100 + ranks.count as u64);
-    let transform = random::transform(random);
+    let transform = match seed {
+        0 => Descriptor::real_forward::<f64>([&[7][..], &[1; MAX_AXES - 3], &[5, 6]].concat()),
+        _ => random::transform(random),
+    };
     let verdict = match transform.precision() {
         Precision::Single => of_precision(ranks, &transform, random, |it| it as f32),
         _ => of_precision(ranks, &transform, random, |it| it),
