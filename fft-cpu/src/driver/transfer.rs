@@ -143,6 +143,17 @@ unsafe fn copy<T: Float, C: Conversion<T>, const COMPLEX: bool>(
     gain: T,
 ) {
     let sizes = (size_of::<C::From>() as isize, size_of::<C::To>() as isize);
+    if !COMPLEX && (inner.source, inner.target) == sizes {
+        // With steps that it can see, the compiler copies whole vectors.
+        for (source, target) in (0..outer.length).map(|row| outer.advance(corners, row)) {
+            let (source, target) = (source.re.cast::<C::From>(), target.re.cast::<C::To>());
+            for column in 0..inner.length {
+                // SAFETY: the caller vouches for every element.
+                unsafe { target.add(column).write(C::convert(*source.add(column), gain)) };
+            }
+        }
+        return;
+    }
     let transposition = [(inner, outer), (outer, inner)]
         .into_iter()
         .find(|(reads, writes)| !COMPLEX && sizes.0 <= 8 && (reads.source, writes.target) == sizes);

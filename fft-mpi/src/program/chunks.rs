@@ -9,7 +9,7 @@ use crate::Block;
 use crate::block::share;
 use crate::decomposition::{Axes, Spread};
 
-pub(crate) const CPU_CHUNK_BYTES: usize = 512 << 10;
+pub(crate) const CPU_CHUNK_BYTES: usize = 1 << 20;
 /// Smaller messages would mostly wait.
 const MESSAGE_BYTES: usize = 64 << 10;
 /// Six chunks' worth of buffers exist, so a block that is cut into this many needs under half its size.
