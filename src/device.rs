@@ -64,6 +64,7 @@ impl Device {
     }
 
     /// Whether its memory is the host's, and its work is done when a call returns.
+    #[inline]
     pub fn runs_on_host(&self) -> bool {
         self.context().runs_on_host
     }

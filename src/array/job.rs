@@ -100,7 +100,7 @@ impl Job<'_> {
 /// A device with memory of its own is sent whole stretches, but a view's gaps may be another's.
 #[inline]
 fn is_usable<A, D: Dimension>(array: &ArrayRef<A, D>, device: &Device) -> bool {
-    device.context().runs_on_host || array.as_slice_memory_order().is_some()
+    device.runs_on_host() || array.as_slice_memory_order().is_some()
 }
 
 /// An array without its types.

@@ -7,7 +7,7 @@ use anyfft::backend::{HostMemory, Memory};
 use anyfft::{Buffer, Descriptor, Device, Error, Plan, Result};
 use mpi::ffi::MPI_Request;
 
-use super::group::Group;
+use super::group::{Group, Way};
 use crate::program::{Area, Message, Program, Round, Spot, Task};
 
 pub(super) struct Engine {
@@ -27,6 +27,18 @@ pub(super) struct Engine {
 /// Each round with the one before it, which ends once this one has started.
 fn overlapped(rounds: &[Round]) -> impl Iterator<Item = (usize, Option<&Round>, Option<&Round>)> {
     (0..=rounds.len()).map(|it| (it % 2, rounds.get(it), rounds.get(it.wrapping_sub(1))))
+}
+
+/// Each call of MPI, and its place in the host's memory if the messages are staged from `next` on.
+fn posted(
+    messages: &[Message],
+    mut next: Option<*mut u8>,
+) -> impl Iterator<Item = (Message, Option<*mut u8>)> {
+    messages.iter().flat_map(Message::parts).map(move |message| {
+        let staged = next;
+        next = next.map(|next| next.wrapping_add(message.bytes));
+        (message, staged)
+    })
 }
 
 fn tasks_in_order(program: &Program) -> impl Iterator<Item = &Task> {
@@ -79,15 +91,8 @@ impl Engine {
             Area::Output => output.wrapping_add(offset),
             _ => areas[&area].address().wrapping_add(offset),
         };
-        // Where MPI finds each message.
-        let posted = |messages: &[Message], turn: usize, direction: usize| {
-            let mut next = staging.as_ref().map(|it| it[turn][direction].address());
-            Vec::from_iter(messages.iter().flat_map(Message::parts).map(|message| {
-                let staged = next;
-                next = next.map(|next| next.wrapping_add(message.bytes));
-                (message, staged)
-            }))
-        };
+        let stage =
+            |turn: usize, way: Way| staging.as_ref().map(|it| it[turn][way as usize].address());
         let mut local = Local { device, plans: plans.iter(), workspace, outcome: Ok(()) };
         for (turn, starting, ending) in
             program.exchanges.iter().flat_map(|rounds| overlapped(rounds))
@@ -97,29 +102,26 @@ impl Engine {
             // that has its turn, or the next exchange, starts.
             unsafe {
                 if let Some(round) = starting {
-                    for (Message { peer, spot, bytes }, staged) in posted(&round.receives, turn, 1)
+                    for (Message { peer, spot, bytes }, staged) in
+                        posted(&round.receives, stage(turn, Way::Receive))
                     {
-                        requests[turn].push(group.start_receive(
-                            peer,
-                            staged.unwrap_or(address(spot)),
-                            bytes,
-                        ));
+                        let data = staged.unwrap_or(address(spot));
+                        requests[turn].push(group.start(Way::Receive, peer, data, bytes));
                     }
                     local.run(&round.before_sending, address);
-                    for (Message { peer, spot, bytes }, staged) in posted(&round.sends, turn, 0) {
+                    for (Message { peer, spot, bytes }, staged) in
+                        posted(&round.sends, stage(turn, Way::Send))
+                    {
                         staged.inspect(|&host| local.download(address(spot), host, bytes));
-                        requests[turn].push(group.start_send(
-                            peer,
-                            staged.unwrap_or(address(spot)),
-                            bytes,
-                        ));
+                        let data = staged.unwrap_or(address(spot));
+                        requests[turn].push(group.start(Way::Send, peer, data, bytes));
                     }
                     local.run(&round.after_sending, address);
                 }
                 if let Some(round) = ending {
                     group.wait(&mut requests[1 - turn]);
                     for (Message { spot, bytes, .. }, staged) in
-                        posted(&round.receives, 1 - turn, 1)
+                        posted(&round.receives, stage(1 - turn, Way::Receive))
                     {
                         staged.inspect(|&host| local.upload(host, address(spot), bytes));
                     }

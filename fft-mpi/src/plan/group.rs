@@ -11,6 +11,12 @@ use mpi::raw::AsRaw;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Root};
 
+#[derive(Clone, Copy)]
+pub(super) enum Way {
+    Send,
+    Receive,
+}
+
 /// A communicator of our own, so that no message of the user's is ever taken for ours.
 /// It stays in its thread whether an MPI's handles are pointers or integers.
 pub(super) struct Group(ManuallyDrop<SimpleCommunicator>, PhantomData<*mut ()>);
@@ -78,51 +84,24 @@ impl Group {
     }
 
     /// # Safety
-    /// MPI can read `bytes` at `address`, which fit an `int` and stay as they are until it is waited for.
-    pub unsafe fn start_send(
+    /// MPI can reach `bytes` at `address`, which fit an `int`. Until the request is waited for, nothing
+    /// else writes them, or reads those that are being received.
+    pub unsafe fn start(
         &self,
-        peer: usize,
-        address: *const u8,
-        bytes: usize,
-    ) -> ffi::MPI_Request {
-        // SAFETY: the caller vouches for the memory, and the statics are set once MPI runs.
-        unsafe {
-            let (mut request, byte) = (ffi::RSMPI_REQUEST_NULL, ffi::RSMPI_UINT8_T);
-            let (count, peer) = (bytes as c_int, peer as c_int);
-            self.check(ffi::MPI_Isend(
-                address.cast(),
-                count,
-                byte,
-                peer,
-                0,
-                self.0.as_raw(),
-                &mut request,
-            ));
-            request
-        }
-    }
-
-    /// # Safety
-    /// MPI can write `bytes` at `address`, which fit an `int` and are left alone until it is waited for.
-    pub unsafe fn start_receive(
-        &self,
+        way: Way,
         peer: usize,
         address: *mut u8,
         bytes: usize,
     ) -> ffi::MPI_Request {
-        // SAFETY: as for a send.
+        let (data, count, peer, ranks) =
+            (address.cast(), bytes as c_int, peer as c_int, self.0.as_raw());
+        // SAFETY: the caller vouches for the memory, and the statics are set once MPI runs.
         unsafe {
             let (mut request, byte) = (ffi::RSMPI_REQUEST_NULL, ffi::RSMPI_UINT8_T);
-            let (count, peer) = (bytes as c_int, peer as c_int);
-            self.check(ffi::MPI_Irecv(
-                address.cast(),
-                count,
-                byte,
-                peer,
-                0,
-                self.0.as_raw(),
-                &mut request,
-            ));
+            self.check(match way {
+                Way::Receive => ffi::MPI_Irecv(data, count, byte, peer, 0, ranks, &mut request),
+                Way::Send => ffi::MPI_Isend(data, count, byte, peer, 0, ranks, &mut request),
+            });
             request
         }
     }
