@@ -5,6 +5,7 @@
 //! |---|---|---|
 //! | `anyfft.h` | `native` | `libanyfft` |
 //! | `fftw3.h` | `fftw`, and `threads.c` | `libfftw3`, `libfftw3f`, and their `_threads` and `_omp` |
+//! | `fftw3-mpi.h` | `fftw::distributed`, and `mpi.c` | `libfftw3_mpi`, `libfftw3f_mpi` |
 #![cfg(unix)]
 
 mod arrays;

@@ -20,12 +20,14 @@ use anyfft::{Error, Result};
 pub struct Block {
     ranges: Vec<Range<usize>>,
     order: Option<Vec<usize>>,
+    /// An axis, and the unused elements after each line along it.
+    padding: Option<(usize, usize)>,
 }
 
 impl Block {
     /// The box with these ranges, slowest axis first.
     pub fn new(ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
-        Self { ranges: ranges.into_iter().collect(), order: None }
+        Self { ranges: ranges.into_iter().collect(), order: None, padding: None }
     }
 
     /// What `rank` holds if `shape` is cut as evenly as it can be, into `grid[axis]` parts along each
@@ -65,6 +67,28 @@ impl Block {
         Self { order: Some(order.as_ref().to_vec()), ..self }
     }
 
+    /// For the C libraries, whose real rows are padded. A plan may overwrite the padding of its output.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_padding(self, axis: usize, elements: usize) -> Self {
+        Self { padding: Some((axis, elements)), ..self }
+    }
+
+    pub(crate) fn unpadded(&self) -> Self {
+        Self { padding: None, ..self.clone() }
+    }
+
+    /// Its elements, with any padding.
+    pub(crate) fn stored_len(&self) -> usize {
+        let stored = (0..self.ranges.len()).map(|axis| self.stored_length(axis));
+        if self.is_empty() { 0 } else { stored.fold(1, usize::saturating_mul) }
+    }
+
+    fn stored_length(&self, axis: usize) -> usize {
+        let padding = self.padding.filter(|&(padded, _)| padded == axis);
+        self.ranges[axis].len() + padding.map_or(0, |(_, elements)| elements)
+    }
+
     /// Its indices along each axis.
     pub fn ranges(&self) -> &[Range<usize>] {
         &self.ranges
@@ -85,8 +109,8 @@ impl Block {
         let row_major = || (0..self.ranges.len()).collect();
         let (mut strides, mut step) = (vec![0; self.ranges.len()], 1_usize);
         for axis in self.order.clone().unwrap_or_else(row_major).into_iter().rev() {
-            if let Some(range) = self.ranges.get(axis) {
-                (strides[axis], step) = (step, step.saturating_mul(range.len()));
+            if axis < self.ranges.len() {
+                (strides[axis], step) = (step, step.saturating_mul(self.stored_length(axis)));
             }
         }
         strides
@@ -145,7 +169,11 @@ impl Block {
         let shifted =
             |order: &Vec<usize>| [0].into_iter().chain(order.iter().map(|it| it + 1)).collect();
         let ranges = std::iter::once(0..count).chain(self.ranges.iter().cloned());
-        Self { ranges: ranges.collect(), order: self.order.as_ref().map(shifted) }
+        Self {
+            ranges: ranges.collect(),
+            order: self.order.as_ref().map(shifted),
+            padding: self.padding.map(|(axis, elements)| (axis + 1, elements)),
+        }
     }
 }
 

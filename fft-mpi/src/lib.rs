@@ -8,6 +8,7 @@
 
 mod block;
 mod decomposition;
+mod part;
 #[cfg(feature = "mpi")]
 mod plan;
 mod program;
@@ -19,3 +20,10 @@ pub use decomposition::{Decomposition, Traffic};
 pub use mpi;
 #[cfg(feature = "mpi")]
 pub use plan::{Plan, Planner, local_device};
+
+/// What the C libraries are built on. It is not supported, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::decomposition::Whole;
+    pub use crate::part::{Group, Part, Transport, Way, device_in_turn};
+}

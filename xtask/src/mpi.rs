@@ -35,7 +35,7 @@ fn build(kind: &str, name: &str, variables: &Variables) -> Result<PathBuf> {
     )
 }
 
-fn mpirun(ranks: usize, program: &Path, variables: &Variables) -> Command {
+pub fn mpirun(ranks: usize, program: &Path, variables: &Variables) -> Command {
     let mut command = Command::new("mpirun.openmpi");
     command.envs(variables.clone()).args(["--oversubscribe", "--timeout", SECONDS_ALLOWED]);
     command.args(["--bind-to", "none", "-np", &ranks.to_string()]).arg(program);

@@ -3,6 +3,8 @@
 //! `exports/` is compiled once for each precision, under that precision's names. The rest knows the
 //! precision only as a value.
 
+mod distributed;
+mod local;
 mod plan;
 mod planner;
 mod shape;
@@ -25,6 +27,7 @@ macro_rules! precision {
                 };
             }
 
+            mod distribution;
             mod execution;
             mod planning;
             mod services;

@@ -5,8 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
-use anyfft::{Descriptor, Device, Hints, OptimizeStrategy, PlanKind, Precision};
+use anyfft::{Descriptor, Device, Hints, OptimizeStrategy, Placement, PlanKind, Precision};
 
+use super::distributed::{Distributed, Ranks, Request, Settings};
+use super::local::Local;
 use super::plan::Plan;
 use super::shape::Shape;
 use crate::arrays::Arrays;
@@ -69,10 +71,33 @@ impl Planner {
             let descriptor =
                 shape.and_then(|it| it.descriptor(self.precision, storage == Storage::Split));
             let Some(descriptor) = descriptor else { return Ok(None) };
-            Plan::new(self.hinted(descriptor, storage, flags), arrays, flags & WISDOM_ONLY != 0)
+            Local::new(self.hinted(descriptor, storage, flags), arrays, flags & WISDOM_ONLY != 0)
         });
         let plan = plan.inspect_err(|error| super::complain("there is no plan", error));
-        plan.ok().flatten().map_or(std::ptr::null_mut(), |plan| Box::into_raw(Box::new(plan)))
+        handle(plan.ok().flatten().map(|local| Plan::local(local, arrays)))
+    }
+
+    /// The same, among `ranks`.
+    ///
+    /// # Safety
+    /// As for [`Request::arguments`].
+    pub unsafe fn plan_distributed(
+        &self,
+        request: &Request,
+        ranks: Ranks,
+        arrays: Arrays,
+    ) -> *mut Plan {
+        let is_in_place = arrays.input[0] == arrays.output[0];
+        let settings = Settings {
+            precision: self.precision,
+            placement: if is_in_place { Placement::InPlace } else { Placement::OutOfPlace },
+            needs_wisdom: request.flags & WISDOM_ONLY != 0,
+            hinted: &|descriptor| self.hinted(descriptor, Storage::Interleaved, request.flags),
+        };
+        // SAFETY: the caller vouches for the request.
+        let plan = between_forks(|| Ok(unsafe { Distributed::new(request, ranks, &settings) }));
+        let plan = plan.inspect_err(|error| super::complain("there is no plan", error));
+        handle(plan.ok().flatten().map(|distributed| Plan::distributed(distributed, arrays)))
     }
 
     fn hinted(&self, mut descriptor: Descriptor, storage: Storage, flags: c_uint) -> Descriptor {
@@ -95,4 +120,8 @@ impl Planner {
         }
         descriptor.threads(self.threads.load(Relaxed))
     }
+}
+
+fn handle(plan: Option<Plan>) -> *mut Plan {
+    plan.map_or(std::ptr::null_mut(), |plan| Box::into_raw(Box::new(plan)))
 }

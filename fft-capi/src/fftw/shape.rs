@@ -46,6 +46,31 @@ pub unsafe fn entries<'a, T>(start: *const T, rank: c_int) -> Option<&'a [T]> {
     unsafe { crate::boundary::list("", start, rank) }.ok()
 }
 
+impl Transform {
+    /// # Safety
+    /// A real-to-real transform has a kind for each of `rank` axes.
+    pub unsafe fn kinds(self, rank: c_int) -> Option<(PlanKind, Vec<R2rKind>)> {
+        use R2rKind::*;
+        const BY_NUMBER: [R2rKind; 11] =
+            [R2hc, Hc2r, Dht, Dct1, Dct3, Dct2, Dct4, Dst1, Dst3, Dst2, Dst4];
+        let mut r2r_kinds = Vec::new();
+        let kind = match self {
+            Self::Complex { sign: -1 } => PlanKind::ComplexForward,
+            Self::Complex { .. } => PlanKind::ComplexInverse,
+            Self::RealForward => PlanKind::RealForward,
+            Self::RealInverse => PlanKind::RealInverse,
+            Self::RealToReal { kinds } => {
+                // SAFETY: the caller vouches for it.
+                for &number in unsafe { entries(kinds, rank) }? {
+                    r2r_kinds.push(*BY_NUMBER.get(usize::try_from(number).ok()?)?);
+                }
+                PlanKind::RealToReal
+            }
+        };
+        Some((kind, r2r_kinds))
+    }
+}
+
 impl Shape {
     /// # Safety
     /// A real-to-real transform has a kind for each axis.
@@ -54,23 +79,8 @@ impl Shape {
         axes: Vec<Dim<isize>>,
         batch: Vec<Dim<isize>>,
     ) -> Option<Self> {
-        use R2rKind::*;
-        const BY_NUMBER: [R2rKind; 11] =
-            [R2hc, Hc2r, Dht, Dct1, Dct3, Dct2, Dct4, Dst1, Dst3, Dst2, Dst4];
-        let mut r2r_kinds = Vec::new();
-        let kind = match transform {
-            Transform::Complex { sign: -1 } => PlanKind::ComplexForward,
-            Transform::Complex { .. } => PlanKind::ComplexInverse,
-            Transform::RealForward => PlanKind::RealForward,
-            Transform::RealInverse => PlanKind::RealInverse,
-            Transform::RealToReal { kinds } => {
-                // SAFETY: the caller vouches for it.
-                for &number in unsafe { entries(kinds, axes.len() as c_int) }? {
-                    r2r_kinds.push(*BY_NUMBER.get(usize::try_from(number).ok()?)?);
-                }
-                PlanKind::RealToReal
-            }
-        };
+        // SAFETY: the caller vouches for it.
+        let (kind, r2r_kinds) = unsafe { transform.kinds(axes.len() as c_int) }?;
         let is_valid =
             axes.iter().all(|axis| axis.length > 0) && batch.iter().all(|axis| axis.length >= 0);
         is_valid.then_some(Self { kind, r2r_kinds, axes, batch })

@@ -8,9 +8,10 @@ mod whole;
 use std::fmt;
 use std::sync::Arc;
 
-use anyfft::{Descriptor, Error, Result};
+use anyfft::{Descriptor, Error, Placement, Result};
 pub(crate) use spread::Spread;
-pub(crate) use whole::{Axes, Side, Whole, members};
+pub use whole::Whole;
+pub(crate) use whole::{Axes, Side, members};
 
 use crate::Block;
 use crate::program::{CPU_CHUNK_BYTES, Program};
@@ -67,7 +68,10 @@ impl Decomposition {
         inputs: &[Block],
         outputs: Option<&[Block]>,
     ) -> Result<Self> {
-        let whole = Whole::new(descriptor)?;
+        Self::of(Whole::new(descriptor)?, inputs, outputs)
+    }
+
+    pub(crate) fn of(whole: Whole, inputs: &[Block], outputs: Option<&[Block]>) -> Result<Self> {
         if let Some(outputs) = outputs.filter(|outputs| outputs.len() != inputs.len()) {
             let rule = format!("must be as many as the input's, {}", inputs.len());
             return Err(Error::invalid("output blocks", outputs.len(), rule));
@@ -101,8 +105,8 @@ impl Decomposition {
 
     /// What `rank` would send, if there is such a rank.
     pub fn traffic(&self, rank: usize) -> Option<Traffic> {
-        let program =
-            (rank < self.inputs.len()).then(|| Program::new(self, rank, CPU_CHUNK_BYTES))?;
+        let program = (rank < self.inputs.len())
+            .then(|| Program::new(self, rank, CPU_CHUNK_BYTES, Placement::OutOfPlace))?;
         let sends = || program.exchanges.iter().flatten().flat_map(|round| &round.sends);
         Some(Traffic {
             messages: sends().map(|message| message.parts().len()).sum(),
@@ -115,7 +119,7 @@ impl Decomposition {
 /// A line for each stage, for people to read.
 impl fmt::Display for Decomposition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} on {} ranks", self.whole.descriptor, self.inputs.len())?;
+        write!(f, "{} on {} ranks", self.whole, self.inputs.len())?;
         (1..).zip(&self.stages).try_for_each(|(number, stage)| {
             let (cuts, axes) = (stage.before.cuts(), Vec::from_iter(members(stage.axes)));
             write!(f, "\n  {number}. cut into {cuts:?} parts, transforms axes {axes:?}")

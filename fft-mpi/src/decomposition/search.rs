@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         let after = spreads[whole.side(path.done | axes) as usize].clone()?;
 
         let bytes = self.bytes(before.largest, side);
-        let passes: u32 = members(axes).map(|axis| whole.descriptor.lengths()[axis].ilog2()).sum();
+        let passes: u32 = members(axes).map(|axis| whole.length(axis).ilog2()).sum();
         let mean =
             self.bytes(whole.shape(side).iter().product(), side) / before.blocks.len() as f64;
         let unfair = if *is_users { 0.0 } else { (bytes - FAIR_SHARES * mean).max(0.0) };

@@ -36,7 +36,7 @@ impl Spread {
         // An empty block's other ranges may be anything, and would upset the arithmetic.
         let tidy = |block: &Block| match block.is_empty() {
             true => Block::new(vec![0..0; shape.len()]),
-            false => block.clone(),
+            false => block.unpadded(),
         };
         let spread = Self::new(blocks.iter().map(tidy).collect(), shape);
         if let Some([first, second]) = spread.overlapping_ranks() {
@@ -81,14 +81,13 @@ impl Spread {
         block.lengths().skip(cut.unwrap_or(0)).product()
     }
 
-    /// The same spread of `shape`, which differs along its last axis at most. None if that is cut.
+    /// The same spread of `shape`, which differs along one axis at most. None if that is cut.
     pub fn stretched(&self, from: &[usize], shape: &[usize]) -> Option<Self> {
-        let last = shape.len() - 1;
-        if from == shape {
+        let Some(axis) = from.iter().zip(shape).position(|(a, b)| a != b) else {
             return Some(self.clone());
-        }
-        let blocks = self.blocks.iter().map(|block| block.with_range(last, 0..shape[last]));
-        (self.local >> last == 1).then(|| Self::new(blocks.collect(), shape))
+        };
+        let blocks = self.blocks.iter().map(|block| block.with_range(axis, 0..shape[axis]));
+        (self.local >> axis & 1 == 1).then(|| Self::new(blocks.collect(), shape))
     }
 
     pub fn has_same_elements(&self, other: &Self) -> bool {

@@ -1,5 +1,7 @@
 //! The whole transform, and the descriptors of its local parts.
 
+use std::fmt;
+
 use anyfft::{ArrayType, Descriptor, Error, Placement, PlanKind, Precision, Result};
 
 /// A set of transform axes, with a bit for each.
@@ -16,29 +18,46 @@ pub(crate) enum Side {
     Output,
 }
 
-/// A descriptor that can be distributed.
+/// A descriptor that can be distributed. Its array may have other axes around those that it transforms.
 #[derive(Debug, Clone)]
-pub(crate) struct Whole {
-    pub descriptor: Descriptor,
-    pub batch: usize,
+pub struct Whole {
+    pub(crate) descriptor: Descriptor,
+    pub(crate) batch: usize,
+    /// The array's axis that is the descriptor's first.
+    first: usize,
     shapes: [Vec<usize>; 2],
     types: [ArrayType; 2],
 }
 
 impl Whole {
-    pub fn new(descriptor: &Descriptor) -> Result<Self> {
+    pub(crate) fn new(descriptor: &Descriptor) -> Result<Self> {
+        descriptor.validate()?;
+        if descriptor.kind() == PlanKind::Copy {
+            return Err(Error::unsupported("a distributed copy"));
+        }
+        Self::within(descriptor, &[], &[])
+    }
+
+    /// The transform within an array that has axes of these lengths `before` and `after` its own. Blocks
+    /// have a range for those too. A copy has no axes of its own.
+    pub fn within(descriptor: &Descriptor, before: &[usize], after: &[usize]) -> Result<Self> {
         let batch = descriptor.validate()?.batch_count();
-        let (kind, lengths) = (descriptor.kind(), descriptor.lengths());
-        if kind == PlanKind::Copy || descriptor.precision() == Precision::Half || lengths.len() < 2
-        {
+        let (kind, precision, lengths) =
+            (descriptor.kind(), descriptor.precision(), descriptor.lengths());
+        let around = |lengths: &[usize]| [before, lengths, after].concat();
+        if precision == Precision::Half || around(lengths).len() < 2 {
             let reason =
                 "a distributed transform has two axes or more, in single or double precision";
             return Err(Error::unsupported(reason));
         }
-        let plain = Descriptor::new(kind, descriptor.precision(), lengths);
-        let plain = plain.batch_axes(descriptor.batch_lengths());
-        let layouts = [plain.input_layout(), plain.output_layout()];
-        let is_plain = layouts == [descriptor.input_layout(), descriptor.output_layout()];
+        // This refuses an array with too many axes or bytes.
+        Descriptor::new(PlanKind::Copy, precision, around(lengths)).validate()?;
+
+        let layouts = [descriptor.input_layout(), descriptor.output_layout()];
+        let plain =
+            Descriptor::new(kind, precision, lengths).batch_axes(descriptor.batch_lengths());
+        let is_plain =
+            kind == PlanKind::Copy || layouts == [plain.input_layout(), plain.output_layout()];
         if !is_plain || descriptor.placement() == Placement::InPlace {
             let rule = "must be out of place, and leave the layouts to the blocks";
             return Err(Error::invalid("descriptor", descriptor, rule));
@@ -46,40 +65,49 @@ impl Whole {
         Ok(Self {
             descriptor: descriptor.clone(),
             batch,
-            shapes: layouts.each_ref().map(|layout| layout.lengths().to_vec()),
+            first: before.len(),
+            shapes: layouts.each_ref().map(|layout| around(layout.lengths())),
             types: layouts.map(|layout| layout.array_type()),
         })
     }
 
-    pub fn shape(&self, side: Side) -> &[usize] {
+    pub(crate) fn shape(&self, side: Side) -> &[usize] {
         &self.shapes[side as usize]
     }
 
-    pub fn is_complex(&self, side: Side) -> bool {
+    pub(crate) fn is_complex(&self, side: Side) -> bool {
         self.types[side as usize] != ArrayType::Real
     }
 
-    pub fn element_bytes(&self, side: Side) -> usize {
+    pub(crate) fn element_bytes(&self, side: Side) -> usize {
         self.types[side as usize].element_bytes(self.descriptor.precision())
     }
 
-    pub fn last_axis(&self) -> usize {
-        self.descriptor.lengths().len() - 1
+    /// That of a transform axis.
+    pub(crate) fn length(&self, axis: usize) -> usize {
+        self.descriptor.lengths()[axis - self.first]
     }
 
-    pub fn every_axis(&self) -> Axes {
-        Axes::MAX >> (Axes::BITS as usize - 1 - self.last_axis())
+    /// Those that are transformed.
+    pub(crate) fn every_axis(&self) -> Axes {
+        (0..self.descriptor.lengths().len()).map(|axis| 1 << (self.first + axis)).sum()
+    }
+
+    /// The one of them that a real transform halves.
+    fn last_axis(&self) -> Axes {
+        self.every_axis() & !(self.every_axis() >> 1)
     }
 
     /// The side that the data is on, once the axes `done` are.
-    pub fn side(&self, done: Axes) -> Side {
-        if done >> self.last_axis() == 1 { Side::Output } else { Side::Input }
+    pub(crate) fn side(&self, done: Axes) -> Side {
+        if done & self.last_axis() != 0 { Side::Output } else { Side::Input }
     }
 
     /// Which of the `local` axes can come next. A real transform starts with its halved axis, and a
     /// real inverse ends with it.
-    pub fn next_axes(&self, done: Axes, local: Axes) -> Axes {
-        let (halved, reached) = (1 << self.last_axis(), done | local);
+    pub(crate) fn next_axes(&self, done: Axes, local: Axes) -> Axes {
+        let local = local & self.every_axis();
+        let (halved, reached) = (self.last_axis(), done | local);
         match self.descriptor.kind() {
             PlanKind::RealForward if reached & halved == 0 => 0,
             PlanKind::RealInverse if reached != self.every_axis() => local & !done & !halved,
@@ -88,16 +116,17 @@ impl Whole {
     }
 
     /// The transform along `axes` alone, with its share of the norm. The last axis takes the scale.
-    pub fn along(&self, axes: Axes) -> Descriptor {
+    pub(crate) fn along(&self, axes: Axes) -> Descriptor {
         let (whole, has_last) = (&self.descriptor, self.side(axes) == Side::Output);
         let kind = match whole.kind() {
             PlanKind::RealForward if !has_last => PlanKind::ComplexForward,
             PlanKind::RealInverse if !has_last => PlanKind::ComplexInverse,
             kind => kind,
         };
-        let lengths = Vec::from_iter(members(axes).map(|axis| whole.lengths()[axis]));
-        let kinds =
-            Vec::from_iter(members(axes).filter_map(|it| whole.r2r_kinds().get(it).copied()));
+        let lengths = Vec::from_iter(members(axes).map(|axis| self.length(axis)));
+        let kinds = Vec::from_iter(
+            members(axes).filter_map(|it| whole.r2r_kinds().get(it - self.first).copied()),
+        );
         let hints = whole.hints();
         let part = Descriptor::new(kind, whole.precision(), lengths)
             .with_r2r_kinds(kinds)
@@ -110,10 +139,27 @@ impl Whole {
     }
 
     /// A copy of the side's elements, with no axes yet.
-    pub fn copy(&self, side: Side) -> Descriptor {
+    pub(crate) fn copy(&self, side: Side) -> Descriptor {
         let array =
             if self.is_complex(side) { ArrayType::ComplexInterleaved } else { ArrayType::Real };
         let copy = Descriptor::new(PlanKind::Copy, self.descriptor.precision(), []);
         copy.input_type(array).output_type(array).threads(self.descriptor.hints().threads())
+    }
+}
+
+/// All that the ranks must agree on. Hints may differ.
+impl fmt::Display for Whole {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (own, shape) = (&self.descriptor, self.shape(Side::Input));
+        let plain = Descriptor::new(own.kind(), own.precision(), own.lengths())
+            .with_r2r_kinds(own.r2r_kinds())
+            .batch_axes(own.batch_lengths())
+            .norm(own.normalization())
+            .scale(own.scale_factor());
+        write!(f, "{plain}")?;
+        if shape.len() > own.lengths().len() {
+            write!(f, " from axis {} of {shape:?}", self.first)?;
+        }
+        Ok(())
     }
 }

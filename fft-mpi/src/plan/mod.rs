@@ -1,27 +1,24 @@
 //! A distributed transform that is ready to run.
 
-mod engine;
-mod group;
+mod communicator;
 mod planner;
 
 use std::any::type_name;
 use std::fmt;
 
 use anyfft::{Buffer, Element, Error, Result};
-use engine::Engine;
-use group::{Group, check_running};
+use communicator::check_running;
 pub use planner::{Planner, local_device};
 
 use crate::decomposition::Side;
+use crate::part::{Group, Part};
 use crate::{Block, Decomposition};
 
 /// One rank's part of a distributed transform, from a [`Planner`].
 ///
 /// Running it is collective, and every rank gets the same error. So is dropping it, while MPI runs.
 pub struct Plan {
-    engine: Engine,
-    decomposition: Decomposition,
-    rank: usize,
+    part: Part,
     group: Group,
 }
 
@@ -31,25 +28,10 @@ impl Plan {
     /// what `output` holds is unspecified.
     pub fn execute<I: Element, O: Element>(&mut self, input: &[I], output: &mut [O]) -> Result<()> {
         check_running()?;
-        let lengths = self.check::<I, O>(input.len(), output.len());
-        if self.engine.device.runs_on_host() {
-            self.group.agree(lengths)?;
-            // SAFETY: they are checked, borrowed, and on the host as the device is.
-            let outcome = unsafe {
-                self.engine.run(&self.group, input.as_ptr().cast(), output.as_mut_ptr().cast())
-            };
-            return self.group.agree(outcome);
-        }
-        let (device, [input_len, output_len]) =
-            (&self.engine.device, [self.input_len(), self.output_len()]);
-        let copies = lengths.and_then(|()| {
-            Ok((device.upload(&input[..input_len])?, device.zeros::<O>(output_len)?))
-        });
-        let (from, to) = self.group.agree(copies)?;
-        // SAFETY: they are the device's, of the right sizes, and ours alone.
-        let outcome =
-            unsafe { self.engine.run(&self.group, from.address().cast(), to.address().cast()) };
-        self.group.agree(outcome.and_then(|()| to.read(&mut output[..output_len])))
+        let ready = self.check::<I, O>(input.len(), output.len());
+        let arrays = [input.as_ptr().cast_mut().cast(), output.as_mut_ptr().cast()];
+        // SAFETY: they are checked and borrowed, and an input that is apart is only read.
+        unsafe { self.part.run_on_host(&mut self.group, ready, arrays) }
     }
 
     /// The same, on buffers of the plan's device. It returns when the result is there.
@@ -59,7 +41,7 @@ impl Plan {
         output: &mut Buffer<O>,
     ) -> Result<()> {
         check_running()?;
-        let own = self.engine.device.info();
+        let own = self.part.device.info();
         let ready = match [input.device_info(), output.device_info()]
             .into_iter()
             .find(|it| !std::ptr::eq(*it, own))
@@ -71,42 +53,40 @@ impl Plan {
             )),
             None => self.check::<I, O>(input.len(), output.len()),
         };
-        self.group.agree(ready.and_then(|()| input.wait()).and_then(|()| output.wait()))?;
+        let ready = ready.and_then(|()| input.wait()).and_then(|()| output.wait());
+        let arrays = [input.address().cast(), output.address().cast()];
         // SAFETY: they are checked and borrowed, and earlier work on them has ended.
-        let outcome = unsafe {
-            self.engine.run(&self.group, input.address().cast(), output.address().cast())
-        };
-        self.group.agree(outcome)
+        unsafe { self.part.run(&mut self.group, ready, arrays) }
     }
 
     /// The part of the input that this rank holds.
     pub fn input_block(&self) -> &Block {
-        &self.decomposition.inputs[self.rank]
+        &self.part.decomposition.inputs[self.part.rank]
     }
 
     /// The part of the output that this rank gets.
     pub fn output_block(&self) -> &Block {
-        &self.decomposition.outputs[self.rank]
+        &self.part.decomposition.outputs[self.part.rank]
     }
 
     /// The elements that this rank's input must hold.
     pub fn input_len(&self) -> usize {
-        self.input_block().len() * self.decomposition.whole.batch
+        self.input_block().stored_len() * self.part.decomposition.whole.batch
     }
 
     /// The elements that this rank's output must hold.
     pub fn output_len(&self) -> usize {
-        self.output_block().len() * self.decomposition.whole.batch
+        self.output_block().stored_len() * self.part.decomposition.whole.batch
     }
 
     /// The arrays, message buffers and workspace that it keeps on the device.
     pub fn workspace_bytes(&self) -> usize {
-        self.engine.bytes
+        self.part.workspace_bytes()
     }
 
     /// What all the ranks do. It takes the other ranks' blocks to be row-major.
     pub fn decomposition(&self) -> &Decomposition {
-        &self.decomposition
+        &self.part.decomposition
     }
 
     fn check<I: Element, O: Element>(&self, input_len: usize, output_len: usize) -> Result<()> {
@@ -126,7 +106,7 @@ impl Plan {
         len: usize,
         needed: usize,
     ) -> Result<()> {
-        let whole = &self.decomposition.whole;
+        let whole = &self.part.decomposition.whole;
         let (precision, is_complex) = (whole.descriptor.precision(), whole.is_complex(side));
         if (E::PRECISION, E::IS_COMPLEX) != (precision, is_complex) {
             let numbers = if is_complex { "complex" } else { "real" };
@@ -149,7 +129,7 @@ impl fmt::Debug for Plan {
         write!(
             f,
             "Plan({}, rank {} on {})",
-            self.decomposition.whole.descriptor, self.rank, self.engine.device
+            self.part.decomposition.whole.descriptor, self.part.rank, self.part.device
         )
     }
 }

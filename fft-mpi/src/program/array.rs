@@ -26,7 +26,6 @@ pub(crate) struct Spot {
 }
 
 /// One call of a local plan.
-#[cfg_attr(not(feature = "mpi"), allow(dead_code, reason = "only a plan runs it"))]
 pub(crate) struct Task {
     pub descriptor: Descriptor,
     pub from: Spot,

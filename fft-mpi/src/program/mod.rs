@@ -5,6 +5,7 @@ mod chunks;
 
 use std::collections::BTreeMap;
 
+use anyfft::Placement;
 use anyfft::backend::ALIGNMENT;
 use array::Array;
 pub(crate) use array::{Area, Spot, Task};
@@ -64,11 +65,23 @@ struct Builder<'a> {
 }
 
 impl Program {
-    pub fn new(decomposition: &Decomposition, rank: usize, chunk_bytes: usize) -> Self {
+    pub fn new(
+        decomposition: &Decomposition,
+        rank: usize,
+        chunk_bytes: usize,
+        placement: Placement,
+    ) -> Self {
         let Decomposition { whole, stages, inputs, outputs } = decomposition;
         let mut builder = Builder { whole, rank, chunk_bytes, program: Self::default() };
         let [input, output] = [&inputs[rank], &outputs[rank]].map(|it| it.batched(whole.batch));
-        let mut source = builder.array(Area::Input, 0, input, Side::Input);
+        let is_in_place = placement == Placement::InPlace;
+        let mut source = builder.array(
+            if is_in_place { Area::Output } else { Area::Input },
+            0,
+            input,
+            Side::Input,
+        );
+        let mut is_laid_out = false;
         let output_bytes = output.len() * whole.element_bytes(Side::Output);
         let last = &stages[stages.len() - 1];
         let ends_in_place =
@@ -79,15 +92,17 @@ impl Program {
             let (side, block) =
                 (whole.side(next.done), next.before.blocks[rank].batched(whole.batch));
             let fits = block.len() * whole.element_bytes(side) <= output_bytes;
-            let target = match (moves_left, moves_left % 2) {
-                (0, _) => builder.array(Area::Output, 0, output.clone(), side),
-                (_, 0) if fits => builder.array(Area::Output, 0, block, side),
-                (_, turn) => builder.array(Area::Work(turn), 0, block, side),
+            let is_free = source.start.area != Area::Output;
+            is_laid_out = moves_left == 0 && is_free;
+            let target = match moves_left % 2 {
+                _ if is_laid_out => builder.array(Area::Output, 0, output.clone(), side),
+                0 if fits && is_free => builder.array(Area::Output, 0, block, side),
+                turn => builder.array(Area::Work(turn), 0, block, side),
             };
             builder.exchange(stage, &source, &next.before, &target);
             source = target;
         }
-        if last.axes != 0 && !output.is_empty() {
+        if (last.axes != 0 || !is_laid_out) && !output.is_empty() {
             let output = builder.array(Area::Output, 0, output, Side::Output);
             builder.program.ending = Some(builder.transform(last, &source, &output));
         }
@@ -108,7 +123,10 @@ impl Builder<'_> {
 
     /// Fills `target` with the stage's transform of that part of `source`.
     fn transform(&self, stage: &Stage, source: &Array, target: &Array) -> Task {
-        let operation = self.whole.along(stage.axes);
+        let operation = match stage.axes {
+            0 => self.whole.copy(Side::Output),
+            axes => self.whole.along(axes),
+        };
         let is_ours = source.start.area != Area::Input;
         let operation = if is_ours { operation.disposable_input() } else { operation };
         source.task(operation, stage.axes, &target.block, target)

@@ -2,6 +2,7 @@
 //! clients.
 
 mod clients;
+mod distributed;
 mod programs;
 mod symbols;
 
@@ -15,7 +16,7 @@ use clap::Args;
 
 use crate::cache::{Variables, cache_folder, debian_packages};
 use crate::process::{in_workspace, output};
-use crate::{install, onemkl};
+use crate::{install, mpi, onemkl};
 
 #[derive(Args)]
 pub struct Options {
@@ -33,7 +34,8 @@ const PACKAGES: &str = "cmake gfortran pkg-config libfftw3-dev libfftw3-mpi-dev 
 /// Installs the libraries with every backend, and gives the variables that make programs use them.
 pub fn install() -> Result<Variables> {
     let (mut variables, prefix) = (onemkl::install(&onemkl::Options::default())?, prefix());
-    install::install(&install::Options { prefix: prefix.clone() }, &variables)?;
+    variables.extend(mpi::install()?);
+    install::install(&install::Options { prefix: prefix.clone(), mpi: true }, &variables)?;
     variables.push(("LD_LIBRARY_PATH", prefix.join("lib")));
     Ok(variables)
 }
@@ -47,10 +49,12 @@ pub fn accept(&Options { seeds, count }: &Options) -> Result<()> {
     let (variables, prefix) = (&install()?, &prefix());
     symbols::check(&prefix.join("lib"))?;
     programs::check(prefix, variables)?;
+    distributed::check(prefix, variables)?;
     // The first run builds the verifier, so it goes alone.
-    verify(variables, "onemkl", 1, count.min(10))?;
+    verify(variables, "onemkl", None, 1, count.min(10))?;
+    (1..=4).try_for_each(|ranks| verify(variables, "cpu", Some(ranks), ranks, count.min(30)))?;
     thread::scope(|scope| {
-        let start = |seed| scope.spawn(move || verify(variables, "cpu", seed, count));
+        let start = |seed| scope.spawn(move || verify(variables, "cpu", None, seed, count));
         let runs: Vec<_> = (1..=seeds).map(start).collect();
         runs.into_iter().try_for_each(|run| run.join().unwrap_or_else(|it| resume_unwind(it)))
     })?;
@@ -58,11 +62,19 @@ pub fn accept(&Options { seeds, count }: &Options) -> Result<()> {
 }
 
 /// FFTW is GPL, so its verifier is built outside the source tree.
-fn verify(variables: &Variables, backend: &str, seed: u32, count: u32) -> Result<()> {
+fn verify(
+    variables: &Variables,
+    backend: &str,
+    ranks: Option<u32>,
+    seed: u32,
+    count: u32,
+) -> Result<()> {
     let mut verifier = Command::new(in_workspace("rigs/fftw/verify.sh"));
-    verifier.arg(cache_folder("fftw")?).envs(variables.clone()).env("ANYFFT_BACKEND", backend);
+    verifier.arg(cache_folder("fftw")?).args(ranks.map(|ranks| ranks.to_string()));
+    verifier.envs(variables.clone()).env("ANYFFT_BACKEND", backend);
     let tally = output(verifier.env("SEED", seed.to_string()).env("COUNT", count.to_string()))?;
-    eprint!("FFTW's verifier on {backend}, seed {seed}: {tally}");
+    let ranks = ranks.map(|ranks| format!(" and {ranks} ranks")).unwrap_or_default();
+    eprint!("FFTW's verifier on {backend}{ranks}, seed {seed}: {tally}");
     Ok(())
 }
 

@@ -10,14 +10,15 @@ use crate::process::output;
 
 pub fn check(lib: &Path) -> Result<()> {
     // Debian's libraries show their internals too. What is public is what its header declares.
-    let header = output(Command::new("cc").args(["-E", "/usr/include/fftw3.h"]))?;
+    let header = output(Command::new("mpicc").args(["-E", "/usr/include/fftw3-mpi.h"]))?;
     let declared: Vec<_> = header.split(|c: char| c != '_' && !c.is_alphanumeric()).collect();
     let is_public = |name: &str| {
-        name.contains("fftw") && (!name.starts_with("fftw") || declared.contains(&name))
+        name.contains("fftw")
+            && (!name.starts_with("fftw") || declared.contains(&name.trim_end_matches("_f03")))
     };
     let mut checked = 0;
     for precision in ["", "f"] {
-        for suffix in ["", "_threads", "_omp"] {
+        for suffix in ["", "_threads", "_omp", "_mpi"] {
             let soname = format!("libfftw3{precision}{suffix}.so.3");
             let (theirs, ours) =
                 (symbols(&super::system_folder().join(&soname))?, symbols(&lib.join(&soname))?);
@@ -39,8 +40,8 @@ pub fn check(lib: &Path) -> Result<()> {
             );
         }
     }
-    ensure!(checked > 350, "Debian's libraries have only {checked} public symbols");
-    eprintln!("All {checked} public symbols of Debian's six libraries are there.");
+    ensure!(checked > 500, "Debian's libraries have only {checked} public symbols");
+    eprintln!("All {checked} public symbols of Debian's eight libraries are there.");
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Makes `fftw3.f` and `fftw3.f03` from the C headers, so that they cannot drift apart.
+//! Makes `fftw3.f`, `fftw3.f03` and `fftw3-mpi.f03` from the C headers, so that they cannot drift apart.
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use regex_lite::Regex;
 
-const NOTICE: &str = "! The FFTW 3 interface, as anyfft provides it. Made from its fftw3.h.\n";
+const NOTICE: &str = "! The FFTW 3 interface, as anyfft provides it. Made from its C headers.\n";
 
 /// Fortran passes the arrays of a plan anew, or its optimiser would not know that they change. And it has
 /// no use for a loop of threads.
@@ -22,15 +22,38 @@ pub fn write_includes(include: &Path) -> Result<()> {
         .map(|(name, value)| format!("      INTEGER {name}\n      PARAMETER ({name} = {value})\n"));
     fs::write(include.join("fftw3.f"), NOTICE.to_owned() + &legacy.collect::<String>())?;
 
-    let mut modern = format!("{NOTICE}\n  integer, parameter :: C_FFTW_R2R_KIND = C_INT32_T\n");
-    for (name, value) in constants {
-        modern += &format!("  integer(C_INT), parameter :: {name} = {value}\n");
+    let head = "  integer, parameter :: C_FFTW_R2R_KIND = C_INT32_T\n";
+    let types = [("iodim", "C_INT", "n, is, os"), ("iodim64", "C_INTPTR_T", "n, is, os")];
+    write_modern(include, "fftw3", head, &types)
+}
+
+pub fn write_mpi_include(include: &Path) -> Result<()> {
+    let types = [("mpi_ddim", "C_INTPTR_T", "n, ib, ob")];
+    write_modern(include, "fftw3-mpi", "  include 'fftw3.f03'\n", &types)
+}
+
+/// Each of the `types` has a name, a kind of integer, and members.
+fn write_modern(
+    include: &Path,
+    stem: &str,
+    head: &str,
+    types: &[(&str, &str, &str)],
+) -> Result<()> {
+    let header = |suffix| fs::read_to_string(include.join(format!("{stem}{suffix}.h")));
+    let mut text = format!("{NOTICE}\n{head}");
+    for (name, value) in constants(&header("")?)? {
+        let kind = if name == "FFTW_MPI_DEFAULT_BLOCK" { "C_INTPTR_T" } else { "C_INT" };
+        text += &format!("  integer({kind}), parameter :: {name} = {value}\n");
     }
-    let declarations = header("fftw3-precision.h")?;
     for (prefix, real) in [("fftw", "C_DOUBLE"), ("fftwf", "C_FLOAT")] {
-        modern += &Precision { prefix, real }.interfaces(&declarations)?;
+        for (name, kind, members) in types {
+            text += &format!(
+                "\n  type, bind(C) :: {prefix}_{name}\n    integer({kind}) :: {members}\n  end type\n"
+            );
+        }
+        text += &Precision { prefix, real }.interfaces(&header("-precision")?)?;
     }
-    Ok(fs::write(include.join("fftw3.f03"), modern)?)
+    Ok(fs::write(include.join(format!("{stem}.f03")), text)?)
 }
 
 /// The integer macros and the enum's values.
@@ -51,13 +74,7 @@ struct Precision {
 
 impl Precision {
     fn interfaces(&self, header: &str) -> Result<String> {
-        let (prefix, mut text) = (self.prefix, String::new());
-        for (name, size) in [("iodim", "C_INT"), ("iodim64", "C_INTPTR_T")] {
-            text += &format!(
-                "\n  type, bind(C) :: {prefix}_{name}\n    integer({size}) :: n, is, os\n  end type\n"
-            );
-        }
-        text += "\n  interface\n";
+        let mut text = String::from("\n  interface\n");
         let functions = Regex::new(r"(?m)^(\w+\s+\*?)ANYFFT_X\((\w+)\)\(([^;]*)\);")?;
         for found in functions.captures_iter(header).filter(|it| !LEFT_OUT.contains(&&it[2])) {
             text += &self.interface(found[1].trim(), &found[2], &found[3])?;
@@ -78,9 +95,11 @@ impl Precision {
         if result != "void" {
             body += &format!("      {} :: {name}\n", scalar(result).unwrap_or("type(C_PTR)"));
         }
-        let names = names.join(", ");
+        let names =
+            names.chunks(6).map(|line| line.join(", ")).collect::<Vec<_>>().join(", &\n        ");
+        let twin = if parameters.contains("MPI_Comm") { "_f03" } else { "" };
         Ok(format!(
-            "    {keyword} {name}( &\n        {names}) &\n        bind(C, name='{name}')\n      import\n{body}    end {keyword}\n\n"
+            "    {keyword} {name}( &\n        {names}) &\n        bind(C, name='{name}{twin}')\n      import\n{body}    end {keyword}\n\n"
         ))
     }
 
@@ -94,6 +113,8 @@ impl Precision {
             "ANYFFT_R *" => format!("real({real}), dimension(*), intent(inout)"),
             "ANYFFT_C *" => format!("complex({real}_COMPLEX), dimension(*), intent(inout)"),
             "double *" => "real(C_DOUBLE), intent(out)".into(),
+            "ptrdiff_t *" => "integer(C_INTPTR_T), intent(out)".into(),
+            "const ptrdiff_t *" => list("integer(C_INTPTR_T)"),
             "const int *" => list("integer(C_INT)"),
             "const char *" => list("character(C_CHAR)"),
             "const ANYFFT_KIND *" => list("integer(C_FFTW_R2R_KIND)"),
@@ -109,6 +130,8 @@ fn scalar(c_type: &str) -> Option<&'static str> {
     Some(match c_type {
         "int" | "unsigned" => "integer(C_INT)",
         "size_t" => "integer(C_SIZE_T)",
+        "ptrdiff_t" => "integer(C_INTPTR_T)",
+        "MPI_Comm" => "integer(C_INT32_T)",
         "double" => "real(C_DOUBLE)",
         "ANYFFT_KIND" => "integer(C_FFTW_R2R_KIND)",
         "ANYFFT_PLAN" | "void *" | "FILE *" => "type(C_PTR)",

@@ -2,22 +2,26 @@
 
 mod fortran;
 
-use std::fs;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::cache::Variables;
-use crate::process::{artifact, cargo, in_workspace, run};
+use crate::process::{artifact, cargo, in_workspace, output, run};
 
 #[derive(Args)]
 pub struct Options {
     /// The folder that gets lib/ and include/
     #[arg(long, value_name = "DIR")]
     pub prefix: PathBuf,
+    /// Adds FFTW's MPI interface, for the MPI whose compiler is $MPICC, or else mpicc
+    #[arg(long)]
+    pub mpi: bool,
 }
 
 /// A shared library, with any that go with it.
@@ -29,8 +33,41 @@ struct Package {
     cmake: [&'static str; 2],
     /// Patterns for the symbols that it shows.
     exports: &'static [&'static str],
-    /// What selects its precision in `threads.c`, if it has threads libraries.
-    threads: Option<&'static str>,
+    /// What selects its precision in `threads.c` and `mpi.c`, if it has those companions.
+    precision: Option<&'static str>,
+}
+
+/// A library that is one C file on top of a package's main library.
+struct Companion {
+    suffix: &'static str,
+    source: &'static str,
+    compiler: OsString,
+    flag: &'static str,
+    /// Whether the static library has it.
+    is_archived: bool,
+}
+
+fn companions(mpi: bool) -> Result<Vec<Companion>> {
+    let threads = |suffix, flag, is_archived| Companion {
+        suffix,
+        source: "threads.c",
+        compiler: "cc".into(),
+        flag,
+        is_archived,
+    };
+    let mut companions =
+        vec![threads("_threads", "-pthread", true), threads("_omp", "-fopenmp", false)];
+    if mpi {
+        let compiler = env::var_os("MPICC").unwrap_or("mpicc".into());
+        output(Command::new(&compiler).arg("--version"))
+            .context("--mpi needs an MPI, such as Debian's libopenmpi-dev")?;
+        companions.push(Companion {
+            source: "mpi.c",
+            compiler,
+            ..threads("_mpi", "-pthread", true)
+        });
+    }
+    Ok(companions)
 }
 
 const FFTW: Package = Package {
@@ -39,7 +76,7 @@ const FFTW: Package = Package {
     version: "3.3.10",
     cmake: ["FFTW3"; 2],
     exports: &["fftw_*", "dfftw_*"],
-    threads: Some("-USINGLE"),
+    precision: Some("-USINGLE"),
 };
 
 const PACKAGES: [Package; 3] = [
@@ -48,7 +85,7 @@ const PACKAGES: [Package; 3] = [
         library: "fftw3f",
         cmake: ["FFTW3f", "FFTW3"],
         exports: &["fftwf_*", "sfftw_*"],
-        threads: Some("-DSINGLE"),
+        precision: Some("-DSINGLE"),
         ..FFTW
     },
     Package {
@@ -57,12 +94,13 @@ const PACKAGES: [Package; 3] = [
         version: env!("CARGO_PKG_VERSION"),
         cmake: ["anyfft"; 2],
         exports: &["anyfft_*"],
-        threads: None,
+        precision: None,
     },
 ];
 
 /// `variables` are added to the build's.
-pub fn install(Options { prefix }: &Options, variables: &Variables) -> Result<()> {
+pub fn install(Options { prefix, mpi }: &Options, variables: &Variables) -> Result<()> {
+    let companions = companions(*mpi)?;
     let (lib, include) = (&prefix.join("lib"), &prefix.join("include"));
     for folder in [include, &lib.join("pkgconfig")] {
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
@@ -73,16 +111,21 @@ pub fn install(Options { prefix }: &Options, variables: &Variables) -> Result<()
     let scratch = tempfile::tempdir()?;
     let mut objects = vec![one_object(&archive, scratch.path())?];
     for package in &PACKAGES {
-        objects.extend(package.link(&objects[0], lib, scratch.path())?);
-        package.describe(lib)?;
+        let companions = if package.precision.is_some() { &companions[..] } else { &[] };
+        objects.extend(package.link(&objects[0], companions, lib, scratch.path())?);
+        package.describe(companions, lib)?;
     }
     let archive = scratch.path().join("libanyfft.a");
     run(Command::new("ar").arg("rcs").arg(&archive).args(objects))?;
     fs::copy(archive, lib.join("libanyfft.a"))?;
-    for header in ["anyfft.h", "fftw3.h", "fftw3-precision.h"] {
+    let of_mpi = ["fftw3-mpi.h", "fftw3-mpi-precision.h"].into_iter().filter(|_| *mpi);
+    for header in ["anyfft.h", "fftw3.h", "fftw3-precision.h"].into_iter().chain(of_mpi) {
         fs::copy(in_workspace("fft-capi/include").join(header), include.join(header))?;
     }
     fortran::write_includes(include)?;
+    if *mpi {
+        fortran::write_mpi_include(include)?;
+    }
     eprintln!("Installed in {}. Put its lib on LD_LIBRARY_PATH to use it.", prefix.display());
     Ok(())
 }
@@ -102,19 +145,22 @@ fn one_object(archive: &Path, scratch: &Path) -> Result<PathBuf> {
 
 impl Package {
     /// The main one first.
-    fn libraries(&self) -> Vec<String> {
-        let companions = self.threads.iter().flat_map(|_| ["_threads", "_omp"]);
-        [""].into_iter()
-            .chain(companions)
-            .map(|suffix| format!("{}{suffix}", self.library))
-            .collect()
+    fn libraries(&self, companions: &[Companion]) -> Vec<String> {
+        let suffixes = [""].into_iter().chain(companions.iter().map(|it| it.suffix));
+        suffixes.map(|suffix| format!("{}{suffix}", self.library)).collect()
     }
 
-    /// Makes its shared libraries around `main`, and gives the object of any threads library.
-    fn link(&self, main: &Path, lib: &Path, scratch: &Path) -> Result<Option<PathBuf>> {
+    /// Makes its shared libraries around `main`, and gives the other objects of the static one.
+    fn link(
+        &self,
+        main: &Path,
+        companions: &[Companion],
+        lib: &Path,
+        scratch: &Path,
+    ) -> Result<Vec<PathBuf>> {
         let soname = |library: &str| format!("lib{library}.so.{}", self.soversion);
-        let linker = |library: &str| {
-            let mut command = Command::new("cc");
+        let linker = |compiler: &OsStr, library: &str| {
+            let mut command = Command::new(compiler);
             // Threads and handlers outlive a dlclose, so the code must too.
             command.args([
                 "-shared",
@@ -126,40 +172,43 @@ impl Package {
         };
         let script = scratch.join("exports.map");
         fs::write(&script, format!("{{ global: {}; local: *; }};", self.exports.join("; ")))?;
-        run(linker(self.library)
+        run(linker("cc".as_ref(), self.library)
             .arg("-Wl,--gc-sections,-Bsymbolic-functions")
             .arg(main)
             .args(["-lpthread", "-ldl", "-lm", "-Xlinker", "--version-script", "-Xlinker"])
             .arg(script))?;
-        for library in self.libraries() {
+        for library in self.libraries(companions) {
             replace_link(&soname(&library), &lib.join(format!("lib{library}.so")))?;
             // Or a static link would go on to find FFTW's own.
-            if self.threads.is_some() {
+            if self.precision.is_some() {
                 replace_link("libanyfft.a", &lib.join(format!("lib{library}.a")))?;
             }
         }
 
-        let Some(precision) = self.threads else { return Ok(None) };
-        let object = |library: &str| scratch.join(format!("{library}.o"));
-        let companions = &self.libraries()[1..];
-        for (library, threading) in companions.iter().zip(["-pthread", "-fopenmp"]) {
-            let mut compiler = Command::new("cc");
-            compiler
-                .args(["-c", "-O2", "-fPIC", precision, threading, "-I"])
-                .arg(in_workspace("fft-capi/include"));
-            run(compiler.arg(in_workspace("fft-capi/threads.c")).arg("-o").arg(object(library)))?;
+        let mut archived = Vec::new();
+        for Companion { suffix, source, compiler, flag, is_archived } in companions {
+            let library = format!("{}{suffix}", self.library);
+            let (object, folder) = (scratch.join(format!("{library}.o")), in_workspace("fft-capi"));
+            let mut compile = Command::new(compiler);
+            compile.args(["-c", "-O2", "-fPIC", flag]).args(self.precision).arg("-I");
+            run(compile
+                .arg(folder.join("include"))
+                .arg(folder.join(source))
+                .arg("-o")
+                .arg(&object))?;
             let main = lib.join(soname(self.library));
-            run(linker(library)
-                .arg(object(library))
+            run(linker(compiler, &library)
+                .arg(&object)
                 .arg(main)
-                .args([threading, "-Wl,-rpath,$ORIGIN"]))?;
+                .args([flag, "-Wl,-rpath,$ORIGIN"]))?;
+            archived.extend(is_archived.then_some(object));
         }
-        Ok(Some(object(&companions[0])))
+        Ok(archived)
     }
 
-    fn describe(&self, lib: &Path) -> Result<()> {
+    fn describe(&self, companions: &[Companion], lib: &Path) -> Result<()> {
         let Self { library, version, cmake: [package, namespace], .. } = *self;
-        let libraries = self.libraries().join(" ");
+        let libraries = self.libraries(companions).join(" ");
         let values = [
             ("@LIBRARY@", library),
             ("@LIBRARIES@", &libraries),

@@ -5,13 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyfft::backend::{HostMemory, Memory};
 use anyfft::{Buffer, Descriptor, Device, Error, Plan, Result};
-use mpi::ffi::MPI_Request;
 
-use super::group::{Group, Way};
+use super::{Transport, Way};
 use crate::program::{Area, Message, Program, Round, Spot, Task};
 
 pub(super) struct Engine {
-    pub device: Device,
+    device: Device,
     program: Program,
     /// One for each task, in the order in which they run.
     plans: Vec<Plan>,
@@ -20,7 +19,6 @@ pub(super) struct Engine {
     workspace: Buffer<u8>,
     /// For an MPI that cannot reach the device: a round's sends, and its receives, for two rounds.
     staging: Option<[[HostMemory; 2]; 2]>,
-    requests: [Vec<MPI_Request>; 2],
     pub bytes: usize,
 }
 
@@ -41,7 +39,7 @@ fn posted(
     })
 }
 
-fn tasks_in_order(program: &Program) -> impl Iterator<Item = &Task> {
+pub(super) fn tasks_in_order(program: &Program) -> impl Iterator<Item = &Task> {
     let steps = program.exchanges.iter().flat_map(|rounds| overlapped(rounds));
     let tasks = steps.flat_map(|(_, starting, ending)| {
         let first =
@@ -75,19 +73,23 @@ impl Engine {
         let is_staged = !device.runs_on_host() && !is_gpu_aware;
         let staging = if is_staged { Some([pair()?, pair()?]) } else { None };
         let bytes = program.sizes.values().sum::<usize>() + workspace.len();
-        let (device, requests) = (device.clone(), Default::default());
-        Ok(Self { device, program, plans, areas, workspace, staging, requests, bytes })
+        Ok(Self { device: device.clone(), program, plans, areas, workspace, staging, bytes })
     }
 
     /// After a failure it computes no more, but still sends and receives, so that no rank hangs.
     ///
     /// # Safety
-    /// The addresses are the device's, of the rank's two blocks. Nothing else writes the input or touches
-    /// the output, and every rank of the group that the program is for runs its own.
-    pub unsafe fn run(&mut self, group: &Group, input: *const u8, output: *mut u8) -> Result<()> {
-        let Self { device, program, plans, areas, workspace, staging, requests, .. } = self;
+    /// The addresses are the device's, of the rank's two blocks, placed as the program expects. Nothing else
+    /// writes the input or touches the output, and each of the `ranks` runs its own program.
+    pub unsafe fn run(
+        &mut self,
+        ranks: &mut dyn Transport,
+        input: *mut u8,
+        output: *mut u8,
+    ) -> Result<()> {
+        let Self { device, program, plans, areas, workspace, staging, .. } = self;
         let address = |Spot { area, offset }| match area {
-            Area::Input => input.cast_mut().wrapping_add(offset),
+            Area::Input => input.wrapping_add(offset),
             Area::Output => output.wrapping_add(offset),
             _ => areas[&area].address().wrapping_add(offset),
         };
@@ -97,7 +99,7 @@ impl Engine {
         for (turn, starting, ending) in
             program.exchanges.iter().flat_map(|rounds| overlapped(rounds))
         {
-            // SAFETY: a program keeps within its areas, and writes no input. Rounds that overlap have
+            // SAFETY: a program keeps within its areas, and writes no input that it still needs. Rounds that overlap have
             // different buffers and different parts of the target, and each is waited for before the next
             // that has its turn, or the next exchange, starts.
             unsafe {
@@ -106,7 +108,7 @@ impl Engine {
                         posted(&round.receives, stage(turn, Way::Receive))
                     {
                         let data = staged.unwrap_or(address(spot));
-                        requests[turn].push(group.start(Way::Receive, peer, data, bytes));
+                        ranks.start(turn, Way::Receive, peer, data, bytes);
                     }
                     local.run(&round.before_sending, address);
                     for (Message { peer, spot, bytes }, staged) in
@@ -114,12 +116,12 @@ impl Engine {
                     {
                         staged.inspect(|&host| local.download(address(spot), host, bytes));
                         let data = staged.unwrap_or(address(spot));
-                        requests[turn].push(group.start(Way::Send, peer, data, bytes));
+                        ranks.start(turn, Way::Send, peer, data, bytes);
                     }
                     local.run(&round.after_sending, address);
                 }
                 if let Some(round) = ending {
-                    group.wait(&mut requests[1 - turn]);
+                    ranks.wait(1 - turn);
                     for (Message { spot, bytes, .. }, staged) in
                         posted(&round.receives, stage(1 - turn, Way::Receive))
                     {
