@@ -141,6 +141,9 @@ static void pass_wisdom(MPI_Comm comm, int peer, bool is_send) {
     char *text = is_send ? X(export_wisdom_to_string)() : calloc(bytes + 1, 1);
     if (is_send) {
         MPI_Send(text, text ? (int)strlen(text) : 0, MPI_CHAR, peer, 0, comm);
+    } else if (!text) {
+        /* A message that has been sent cannot be declined. */
+        MPI_Abort(comm, MPI_ERR_NO_MEM);
     } else {
         MPI_Recv(text, bytes, MPI_CHAR, peer, 0, comm, &status);
         X(import_wisdom_from_string)(text);

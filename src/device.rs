@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use fft_core::{Planner, backend};
+use fft_core::{PlanMaker, backend};
 use parking_lot::Mutex;
 
 use crate::allocation::Allocation;
@@ -67,6 +67,11 @@ impl Device {
     #[inline]
     pub fn runs_on_host(&self) -> bool {
         self.context().runs_on_host
+    }
+
+    /// Whether `buffer` is this device's.
+    pub fn owns<E: Pod>(&self, buffer: &Buffer<E>) -> bool {
+        Arc::ptr_eq(self.context(), buffer.allocation.queue.context())
     }
 
     /// Allocates a buffer of `len` zeros.
@@ -135,7 +140,7 @@ impl Device {
     }
 }
 
-impl Planner for Device {
+impl PlanMaker for Device {
     type Plan = Plan;
 
     fn plan(&self, descriptor: &Descriptor) -> Result<Plan> {

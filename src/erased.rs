@@ -5,7 +5,8 @@ use std::ffi::c_void;
 
 use fft_core::backend::{self, HostFunction, Memory, Operands};
 
-use crate::{Error, Problem, Result, Step};
+use crate::{Error, Result, Step};
+use fft_core::Problem;
 
 pub(crate) trait DynDevice: Send + Sync {
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Memory>>;

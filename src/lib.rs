@@ -73,7 +73,11 @@ pub mod wisdom;
 mod workspace;
 
 pub use buffer::Buffer;
+pub use bytemuck::Pod;
 pub use call::Call;
+/// The release of cudarc whose streams and slices [`CudarcStream`] takes.
+#[cfg(feature = "cufft")]
+pub use cudarc;
 #[cfg(feature = "cufft")]
 pub use cudarc_stream::{CudarcData, CudarcDataMut, CudarcStream};
 pub use data::{Data, DataMut};
@@ -81,9 +85,9 @@ pub use device::Device;
 pub use fft_core::backend::{self, DeviceInfo, DeviceKind};
 pub use fft_core::lowering;
 pub use fft_core::{
-    ArrayType, Axis, Complex, Descriptor, Element, EmbeddedWork, Error, Hints, Layout, MAX_AXES,
-    Norm, OptimizeStrategy, Placement, PlanKind, Precision, Problem, R2rKind, Real, Result, Side,
-    Step, StepBuffer, f16,
+    ArrayType, Complex, Descriptor, Element, EmbeddedWork, Error, Hints, Layout, MAX_AXES, Norm,
+    OptimizeStrategy, Placement, PlanKind, PlanMaker, Precision, R2rKind, Real, Result, Step,
+    StepBuffer, f16,
 };
 pub use pinned::PinnedBuffer;
 pub use plan::Plan;

@@ -25,9 +25,9 @@ use crate::{Buffer, Error, Queue, Result};
 /// host.as_mut_slice()?.fill(Complex::new(1.0_f32, 0.0));
 ///
 /// let queue = device.create_queue()?;
-/// queue.upload(&host, &mut data)?;
+/// queue.start_upload(&host, &mut data)?;
 /// plan.on(&queue).execute_in_place(&mut data)?;
-/// queue.download(&data, &mut host)?;
+/// queue.start_download(&data, &mut host)?;
 /// assert_eq!(host.as_slice()?[0].re, 256.0); // waits for all three
 /// # Ok::<(), anyfft::Error>(())
 /// ```
@@ -69,7 +69,11 @@ impl<E: Pod> PinnedBuffer<E> {
 /// Copies that need not be done when they return.
 impl Queue {
     /// Submits a copy of `host` into `buffer`, which must be as long.
-    pub fn upload<E: Pod>(&self, host: &PinnedBuffer<E>, buffer: &mut Buffer<E>) -> Result<()> {
+    pub fn start_upload<E: Pod>(
+        &self,
+        host: &PinnedBuffer<E>,
+        buffer: &mut Buffer<E>,
+    ) -> Result<()> {
         let lengths = [host.len(), buffer.len()];
         self.transfer::<E>(&host.allocation, &buffer.allocation, lengths, |from, to, bytes| {
             // SAFETY: `transfer` keeps both valid, and free of conflicting work, until the copy ends.
@@ -78,7 +82,11 @@ impl Queue {
     }
 
     /// Submits a copy of `buffer` into `host`, which must be as long.
-    pub fn download<E: Pod>(&self, buffer: &Buffer<E>, host: &mut PinnedBuffer<E>) -> Result<()> {
+    pub fn start_download<E: Pod>(
+        &self,
+        buffer: &Buffer<E>,
+        host: &mut PinnedBuffer<E>,
+    ) -> Result<()> {
         let lengths = [host.len(), buffer.len()];
         self.transfer::<E>(&buffer.allocation, &host.allocation, lengths, |from, to, bytes| {
             // SAFETY: as for the upload.

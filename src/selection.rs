@@ -162,6 +162,11 @@ impl Device {
     pub fn named(name: &str) -> Result<Self> {
         open_named("device name", name)
     }
+
+    /// One of the devices that [`backends`] lists.
+    pub fn open(info: &DeviceInfo) -> Result<Self> {
+        Self::named(&format!("{}:{}", info.backend(), info.index()))
+    }
 }
 
 fn open_named(field: &'static str, name: &str) -> Result<Device> {

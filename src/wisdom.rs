@@ -80,7 +80,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
 }
 
 fn failed(path: &Path, verb: &str, cause: &io::Error) -> Error {
-    Error::invalid("wisdom file", path.display(), format!("cannot be {verb}: {cause}"))
+    Error::io(format_args!("the wisdom file `{}` cannot be {verb}", path.display()), cause)
 }
 
 /// Cached plans were made with the wisdom as it was.

@@ -192,7 +192,7 @@ fn saving_replaces_a_file_and_never_writes_into_it() {
     for outcome in
         [wisdom::load(folder.path()), wisdom::save(folder.path()), wisdom::save(path.join("x"))]
     {
-        assert!(matches!(outcome, Err(Error::Invalid { field: "wisdom file", .. })), "{outcome:?}");
+        assert!(matches!(outcome, Err(Error::Io { .. })), "{outcome:?}");
     }
 }
 

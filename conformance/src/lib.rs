@@ -18,6 +18,10 @@
 //! | Check one | [`check`](check()), which gives an [`Outcome`] |
 //! | Give your own backend the `fft-conformance` command | [`run_command`] |
 
+#[cfg(all(doctest, feature = "cpu"))]
+#[doc = include_str!("../../docs/conformance.md")]
+struct Manual;
+
 mod arguments;
 mod case;
 mod check;

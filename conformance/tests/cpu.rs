@@ -1,7 +1,7 @@
 //! The CPU backend conforms, at every level of SIMD that this machine has.
 
-use anyfft::Device;
-use anyfft_conformance::{Case, Outcome, Suite, check};
+use anyfft::{Descriptor, Device};
+use anyfft_conformance::{Case, Outcome, Signal, Suite, check};
 use fft_cpu::{CpuDevice, Simd};
 
 fn assert_each_level_passes(cases: &[Case]) {
@@ -31,4 +31,25 @@ fn the_standard_suite() {
 #[test]
 fn every_length_up_to_2048() {
     assert_each_level_passes(&Suite::EveryLength.cases(0));
+}
+
+/// One small radix and then primes above 13, on both sides of the size at which a line goes in two sweeps.
+#[test]
+fn long_lines_of_large_primes() {
+    let lengths = [
+        27 * 103 * 3,
+        27 * 103 * 6,
+        25 * 97 * 7,
+        16 * 23 * 23 * 31,
+        12 * 17 * 31 * 83,
+        2 * 67 * 67 * 71,
+    ];
+    let lines = lengths.into_iter().flat_map(|length| {
+        [
+            Descriptor::complex_forward::<f32>([length]),
+            Descriptor::complex_inverse::<f64>([length]).in_place(),
+            Descriptor::real_forward::<f64>([2 * length]),
+        ]
+    });
+    assert_each_level_passes(&Vec::from_iter(lines.map(|it| Case::new(it, Signal::Random, 0))));
 }

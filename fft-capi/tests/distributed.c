@@ -256,6 +256,7 @@ static void one_ranks_faults(void) {
     CHECK(!X(mpi_plan_dft_2d)(is_last ? 0 : 8, 8, a, a, WORLD, -1, FFTW_ESTIMATE));
     CHECK(!X(mpi_plan_many_dft)(2, n, 1, 1, 1, a, a, WORLD, -1, FFTW_ESTIMATE));
     CHECK(!X(mpi_plan_dft_1d)(is_last ? 1L << 61 : 64, a, a, WORLD, -1, FFTW_ESTIMATE));
+    CHECK(!X(mpi_plan_dft_1d)(1L << 52, a, a, WORLD, -1, FFTW_ESTIMATE));
     CHECK(!X(mpi_plan_dft_2d)(1L << 40, 1L << 40, a, a, WORLD, -1, FFTW_ESTIMATE));
     CHECK(ranks == 1 || !X(mpi_plan_dft_2d)(8, 8, a, a, WORLD, is_last ? 1 : -1, FFTW_ESTIMATE));
     CHECK(ranks == 1 || !X(mpi_plan_dft_1d)(is_last ? 61 : 64, a, a, WORLD, -1, FFTW_ESTIMATE));

@@ -1,4 +1,4 @@
-//! The five ways in which a call can fail.
+//! The ways in which a call can fail.
 
 use std::fmt::Display;
 
@@ -42,6 +42,15 @@ pub enum Error {
     OutOfMemory {
         /// The size asked for, or the vendor's own words.
         reason: String,
+    },
+    /// A file could not be read or written.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Io {
+        /// Such as `NotFound`, for wisdom that has yet to be saved.
+        kind: std::io::ErrorKind,
+        /// The file, and the system's own words.
+        message: String,
     },
     /// A vendor's library reported a failure.
     #[error("{call} failed with status {status}: {message}")]
@@ -87,6 +96,11 @@ impl Error {
     /// An [`Error::OutOfMemory`] within a vendor's call, which does not say how much it wanted.
     pub fn out_of_memory_in(call: &'static str, message: impl Display) -> Self {
         Self::OutOfMemory { reason: format!("{call}: {message}") }
+    }
+
+    /// An [`Error::Io`].
+    pub fn io(failure: impl Display, cause: &std::io::Error) -> Self {
+        Self::Io { kind: cause.kind(), message: format!("{failure}: {cause}") }
     }
 
     /// An [`Error::Vendor`].

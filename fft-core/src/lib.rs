@@ -1,5 +1,5 @@
-//! What every part of anyfft agrees on. Applications use the `anyfft` crate, which re-exports what
-//! they need from here; this crate is for the authors of backends.
+//! What every part of anyfft agrees on. Applications and backends alike use the `anyfft` crate, which
+//! re-exports all of this that is supported.
 //!
 //! ```text
 //! Descriptor ──validate──▶ Problem ──lower──▶ steps ──build──▶ Plan ──execute──▶ buffers
@@ -22,7 +22,7 @@ mod r2r;
 mod step;
 mod vocabulary;
 
-pub use descriptor::{Descriptor, Layout, Planner};
+pub use descriptor::{Descriptor, Layout, PlanMaker};
 pub use element::{Element, Real};
 pub use error::{Error, Result};
 pub use half::f16;

@@ -134,3 +134,18 @@ fn serde_stores_the_strings() {
         serde_json::from_str::<Descriptor>("\"real\"").unwrap_err().to_string().contains("kind")
     );
 }
+
+#[test]
+fn the_longest_valid_token_is_within_the_limit() {
+    let (units, widest) = ([1; fft_core::MAX_AXES], [isize::MIN; fft_core::MAX_AXES]);
+    let longest = Descriptor::complex_forward::<f64>(units)
+        .batch_axes(units)
+        .input_strides(widest)
+        .output_strides(widest)
+        .input_distances(widest)
+        .output_distances(widest);
+    assert_eq!(longest.to_string().parse(), Ok(longest));
+
+    let error = format!("copy_len{}_half", "_1".repeat(1 << 20)).parse::<Descriptor>().unwrap_err();
+    assert!(error.to_string().ends_with("must be at most 65536 bytes"), "{error}");
+}

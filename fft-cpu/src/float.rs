@@ -11,8 +11,15 @@ pub trait Float: num_traits::Float + Send + Sync + 'static {
 
     fn into_f64(self) -> f64;
 
-    /// The kernels that `simd` can run, widest vectors first. The last set has one lane.
-    fn kernel_sets(simd: Simd) -> &'static [KernelSet<Self>];
+    /// The kernels that `simd` can run, widest vectors first.
+    fn kernel_sets(simd: Simd) -> &'static [KernelSet<Self>] {
+        let all = Self::all_kernel_sets();
+        let widest = all.iter().position(|set| set.simd == simd && simd.is_available());
+        &all[widest.unwrap_or(all.len() - 1)..]
+    }
+
+    /// Those of every level of this architecture, whether the processor has it or not.
+    fn all_kernel_sets() -> &'static [KernelSet<Self>];
 
     fn round_complex(value: Complex<f64>) -> Complex<Self> {
         Complex::new(Self::from_f64(value.re), Self::from_f64(value.im))
@@ -32,7 +39,7 @@ macro_rules! floats {
                 self.into()
             }
 
-            fn kernel_sets(simd: Simd) -> &'static [KernelSet<Self>] {
+            fn all_kernel_sets() -> &'static [KernelSet<Self>] {
                 static SETS: &[KernelSet<$float>] = &[
                     #[cfg(target_arch = "x86_64")]
                     KernelSet::of::<crate::simd::avx512::$vector>(Simd::Avx512),
@@ -46,9 +53,7 @@ macro_rules! floats {
                     KernelSet::of::<crate::simd::neon::$vector>(Simd::Neon),
                     KernelSet::of::<Portable<$float>>(Simd::Portable),
                 ];
-                let widest = SETS.iter().position(|set| set.simd == simd && simd.is_available());
-                let sets = &SETS[widest.unwrap_or(SETS.len() - 1)..];
-                &sets[..=sets.iter().take_while(|set| set.lanes > 1).count()]
+                SETS
             }
         }
     )+};

@@ -21,7 +21,7 @@ pub struct Block {
     ranges: Vec<Range<usize>>,
     order: Option<Vec<usize>>,
     /// An axis, and the unused elements after each line along it.
-    padding: Option<(usize, usize)>,
+    padding: Option<(usize, u8)>,
 }
 
 impl Block {
@@ -70,7 +70,7 @@ impl Block {
     /// For the C libraries, whose real rows are padded. A plan may overwrite the padding of its output.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_padding(self, axis: usize, elements: usize) -> Self {
+    pub fn with_padding(self, axis: usize, elements: u8) -> Self {
         Self { padding: Some((axis, elements)), ..self }
     }
 
@@ -86,7 +86,7 @@ impl Block {
 
     fn stored_length(&self, axis: usize) -> usize {
         let padding = self.padding.filter(|&(padded, _)| padded == axis);
-        self.ranges[axis].len() + padding.map_or(0, |(_, elements)| elements)
+        self.ranges[axis].len() + padding.map_or(0, |(_, elements)| usize::from(elements))
     }
 
     /// Its indices along each axis.
@@ -132,6 +132,8 @@ impl Block {
             "has a range that ends before it starts".into()
         } else if !self.is_empty() && !self.ranges.iter().zip(shape).all(is_within) {
             format!("must lie within the array, {shape:?}")
+        } else if self.padding.is_some_and(|(_, elements)| elements > 2) {
+            "has more padding than a spectrum needs".into()
         } else if !axes.into_iter().eq(0..shape.len()) {
             "its order must name each axis once".into()
         } else {

@@ -1,7 +1,5 @@
 //! The STFT operator.
 
-use std::iter::repeat_n;
-
 use anyfft::array::Float;
 
 use crate::arguments::{check_opset, flag, known};
@@ -204,7 +202,8 @@ impl<'a> Stft<'a> {
 fn windowed<T: Float>(frames: &Lines, signal: &[T], window: &[T]) -> Result<Vec<T>> {
     let ([batch, count, length], [samples, step, _]) = (frames.shape, frames.strides);
     let parts = 1 + usize::from(frames.is_complex);
-    let weights: Vec<T> = window.iter().flat_map(|&weight| repeat_n(weight, parts)).collect();
+    let mut weights = zeros(window.len() * parts)?;
+    weights.chunks_exact_mut(parts).zip(window).for_each(|(parts, &weight)| parts.fill(weight));
     let starts =
         (0..batch).flat_map(|row| (0..count).map(move |frame| row * samples + frame * step));
     let mut all = zeros(batch * count * length * parts)?;

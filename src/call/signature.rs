@@ -1,7 +1,8 @@
 //! The arguments that a plan takes, and the check of a call against them.
 
 use crate::data::Argument;
-use crate::{ArrayType, Error, Placement, Precision, Problem, Result, Side};
+use crate::{ArrayType, Error, Placement, Precision, Result};
+use fft_core::{Problem, Side};
 
 /// Which `execute` method a call came through, or a plan needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,10 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Weak};
 
-use anyfft::backend::{Device, Event, HostMemory, HostQueue, Memory, Operands, Plan, Queue};
-use anyfft::{DeviceInfo, DeviceKind, Error, Problem, Result, Step};
+use anyfft::backend::{
+    Device, Event, HostMemory, HostQueue, Memory, Operands, Plan, Problem, Queue,
+};
+use anyfft::{DeviceInfo, DeviceKind, Error, Result, Step};
 use fft_cpu::{CpuDevice, CpuPlan, Simd};
 
 /// Flipped in every device address.
@@ -110,6 +112,16 @@ unsafe impl Queue for LazyQueue {
         self.synchronize()?;
         // SAFETY: the caller vouches for both.
         unsafe { HostQueue.download(flip(device.cast_mut()), host, bytes) }
+    }
+
+    unsafe fn start_upload(&self, pinned: *const u8, device: *mut u8, bytes: usize) -> Result<()> {
+        let addresses = [pinned.cast_mut(), flip(device)].map(<*mut u8>::expose_provenance);
+        self.push(move || {
+            let [from, to] = addresses.map(std::ptr::with_exposed_provenance_mut::<u8>);
+            // SAFETY: the caller vouches for both, until this has run.
+            unsafe { HostQueue.upload(from, to, bytes) }.unwrap();
+        });
+        Ok(())
     }
 
     fn record(&self) -> Result<LazyEvent> {

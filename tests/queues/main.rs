@@ -5,6 +5,7 @@
 mod arrays;
 mod cache;
 mod lazy_device;
+mod owners;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -80,12 +81,12 @@ fn pinned_transfers_are_ordered_across_queues() {
         let (plan, [mut a, mut b, _], [first, second]) = doubling(&device);
         let mut host = device.pinned_zeros::<f32>(3).unwrap();
         host.as_mut_slice().unwrap().fill(5.0);
-        first.upload(&host, &mut a).unwrap();
+        first.start_upload(&host, &mut a).unwrap();
         plan.on(&second).execute(&a, &mut b).unwrap();
-        first.download(&b, &mut host).unwrap();
+        first.start_download(&b, &mut host).unwrap();
         assert_eq!(host.as_slice().unwrap(), [10.0; 3]);
 
-        let outcome = first.upload(&device.pinned_zeros(2).unwrap(), &mut a);
+        let outcome = first.start_upload(&device.pinned_zeros(2).unwrap(), &mut a);
         assert!(matches!(outcome, Err(Error::Invalid { field: "pinned buffer length", .. })));
     }
 }

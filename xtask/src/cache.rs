@@ -19,8 +19,17 @@ pub fn cache_folder(name: &str) -> Result<PathBuf> {
     Ok(std::path::absolute(folder.join("anyfft").join(name))?)
 }
 
+/// Keeps other runs from `folder` until the result is dropped.
+pub fn lock(folder: &Path) -> Result<fs::File> {
+    fs::create_dir_all(folder.parent().unwrap_or(folder))?;
+    let file = fs::File::create(folder.with_extension("lock"))?;
+    file.lock()?;
+    Ok(file)
+}
+
 /// Empties `folder` and has `fill` fill it, unless it was last filled for the same `receipt`.
 pub fn once(folder: &Path, receipt: &str, fill: impl FnOnce() -> Result<()>) -> Result<()> {
+    let _lock = lock(folder)?;
     // Written last, so that an interrupted installation is done again.
     let file = folder.join("installed.txt");
     if fs::read_to_string(&file).is_ok_and(|last| last == receipt) {
@@ -46,6 +55,7 @@ pub fn wheels(folder: &Path, layout: &str, packages: &[String]) -> Result<()> {
 
 /// Installs those of Debian's packages that are missing, which needs root.
 pub fn debian_packages(names: &str) -> Result<()> {
+    let _lock = lock(&cache_folder("debian")?)?;
     let is_installed = |name: &&str| {
         let query =
             Command::new("dpkg-query").args(["--show", "--showformat=${Status}", name]).output();

@@ -5,10 +5,13 @@ mod bindings;
 mod bundle;
 mod cache;
 mod cufft;
+mod docs;
 mod fftw;
+mod fuzz;
 mod install;
 mod mpi;
 mod onemkl;
+mod packages;
 mod process;
 mod references;
 mod rigs;
@@ -42,6 +45,8 @@ enum Task {
         #[arg(long, default_value = "2")]
         ranks: usize,
     },
+    /// Fuzzes the token parser, the wisdom parser, and descriptors through to their results
+    Fuzz(fuzz::Options),
     /// Makes a folder that checks and times the GPU backends on a machine without Rust
     GpuBundle(bundle::Options),
 }
@@ -62,6 +67,10 @@ enum Subject {
     Onnx(references::Options),
     /// Distributed transforms, beside serial ones, on the CPU and on oneMKL
     Mpi,
+    /// The crates, from their packages and from git, in projects outside the checkout
+    Packages,
+    /// The commands of the README and the manual
+    Docs,
 }
 
 fn main() -> ExitCode {
@@ -82,12 +91,15 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Numpy(options) => references::accept_numpy(&options),
             Subject::Onnx(options) => references::accept_onnx(&options),
             Subject::Mpi => mpi::accept(),
+            Subject::Packages => packages::accept().map(|()| ExitCode::SUCCESS),
+            Subject::Docs => docs::accept().map(|()| ExitCode::SUCCESS),
         },
         Task::Install(options) => {
             install::install(&options, &Vec::new()).map(|()| ExitCode::SUCCESS)
         }
         Task::Bench(options) => bench::race(&options).map(|()| ExitCode::SUCCESS),
         Task::BenchMpi { ranks } => mpi::race(ranks).map(|()| ExitCode::SUCCESS),
+        Task::Fuzz(options) => fuzz::fuzz(&options).map(|()| ExitCode::SUCCESS),
         Task::GpuBundle(options) => bundle::make(&options).map(|()| ExitCode::SUCCESS),
         Task::Env(subject) => {
             let variables = match subject {
@@ -97,6 +109,7 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Fftw(_) => fftw::install(),
                 Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
                 Subject::Mpi => mpi::install(),
+                Subject::Packages | Subject::Docs => Ok(Vec::new()),
             };
             for (name, value) in variables? {
                 println!("export {name}={}", shlex::try_quote(&value.to_string_lossy())?);

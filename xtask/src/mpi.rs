@@ -19,6 +19,8 @@ pub fn install() -> Result<Variables> {
         ("OMPI_MCA_pml", "ob1"),
         ("OMPI_MCA_btl", "self,vader"),
         ("OMPI_MCA_oob_tcp_if_include", "lo"),
+        // A rank that waits leaves its core to the others.
+        ("OMPI_MCA_mpi_yield_when_idle", "1"),
         // It would load the system's OpenCL loader, in place of the one that finds Intel's CPU device.
         ("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl"),
         ("OMPI_ALLOW_RUN_AS_ROOT", "1"),
@@ -71,5 +73,6 @@ pub fn accept() -> Result<ExitCode> {
 pub fn race(ranks: usize) -> Result<()> {
     let variables = install()?;
     debian_packages("libfftw3-mpi-dev")?;
-    run(&mut mpirun(ranks, &build("--bench", "fftw", &variables)?, &variables))
+    let race = build("--bench", "fftw", &variables)?;
+    run(mpirun(ranks, &race, &variables).env_remove("OMPI_MCA_mpi_yield_when_idle"))
 }

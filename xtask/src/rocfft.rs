@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::bindings::{self, Vendor};
-use crate::cache::{Variables, cache_folder, once};
+use crate::cache::{Variables, cache_folder, lock, once};
 use crate::process::{Setting, in_workspace, run};
 use crate::rigs::{self, Library};
 
@@ -52,6 +52,7 @@ impl Rig {
         .build(&folder.join("lib"))?;
         rigs::prepare_kernels(&folder)?;
         // With this the folder is laid out as `hip-sys` expects.
+        let _lock = lock(&folder)?;
         if !folder.join("include/hip").exists() {
             std::os::unix::fs::symlink(includes[0].join("hip"), folder.join("include/hip"))?;
         }

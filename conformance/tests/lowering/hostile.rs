@@ -5,12 +5,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyfft::backend::{ALIGNMENT, Device, HostMemory, HostQueue, Operands, Plan};
-use anyfft::lowering::{Kernel, Limits, Lowered, Primitive, Vendor};
-use anyfft::{DeviceInfo, DeviceKind, Error, Placement, PlanKind, Problem, Result};
+use anyfft::backend::{ALIGNMENT, Device, HostMemory, HostQueue, Operands, Plan, Problem};
+use anyfft::lowering::{HostKernel, Kernel, Limits, Lowered, Primitive, Vendor};
+use anyfft::{DeviceInfo, DeviceKind, Error, Placement, PlanKind, Result};
 use fft_cpu::{CpuDevice, CpuPlan, Simd};
 
-use crate::kernels;
 use crate::rules::Rules;
 
 #[derive(Default)]
@@ -61,7 +60,7 @@ unsafe impl Device for Hostile {
 // SAFETY: it spoils only what its problem gives up.
 unsafe impl Vendor for Hostile {
     type Transform = Transform;
-    type Kernel = HostKernel;
+    type Kernel = CountedKernel;
 
     fn limits(&self) -> Limits {
         (self.0.limits)()
@@ -81,22 +80,21 @@ unsafe impl Vendor for Hostile {
         Ok(Transform { engine, problem: problem.clone(), vendor: self.clone() })
     }
 
-    fn build_kernel(&self, kernel: &Kernel) -> Result<HostKernel> {
+    fn build_kernel(&self, kernel: &Kernel) -> Result<CountedKernel> {
         assert!(kernel.axes().len() <= self.limits().kernel_rank());
-        Ok(HostKernel(kernel.clone(), self.1.clone()))
+        Ok(CountedKernel(HostKernel::new(kernel), self.1.clone()))
     }
 }
 
-pub struct HostKernel(Kernel, Arc<Counts>);
+pub struct CountedKernel(HostKernel, Arc<Counts>);
 
-impl Primitive for HostKernel {
+impl Primitive for CountedKernel {
     type Queue = HostQueue;
 
-    unsafe fn submit(&self, _: &HostQueue, operands: &Operands) -> Result<()> {
+    unsafe fn submit(&self, queue: &HostQueue, operands: &Operands) -> Result<()> {
         self.1.kernels.fetch_add(1, Relaxed);
         // SAFETY: the caller vouches for the operands.
-        unsafe { kernels::run(&self.0, operands) };
-        Ok(())
+        unsafe { self.0.submit(queue, operands) }
     }
 }
 
@@ -134,10 +132,9 @@ impl Primitive for Transform {
             if self.problem.is_input_disposable() && !is_in_place {
                 let axes = self.input_axes();
                 for item in 0..axes.iter().map(|axis| axis.0).product() {
-                    for part in
-                        self.input_parts(operands, kernels::position(axes.iter().copied(), item, 0))
+                    for part in self.input_parts(operands, position(axes.iter().copied(), item, 0))
                     {
-                        kernels::store(self.problem.precision(), part, f64::NAN);
+                        self.problem.precision().write(part, f64::NAN);
                     }
                 }
             }
@@ -178,16 +175,10 @@ impl Transform {
         let mut axes = self.input_axes();
         let (bins, stride) = axes.remove(0);
         let load = |bin: usize, item, mirrored| {
-            let position =
-                bin as isize * stride + kernels::position(axes.iter().copied(), item, mirrored);
+            let position = bin as isize * stride + position(axes.iter().copied(), item, mirrored);
             let parts = self.input_parts(operands, position);
             // SAFETY: the caller vouches for the input.
-            unsafe {
-                anyfft::Complex::new(
-                    kernels::load(precision, parts[0]),
-                    kernels::load(precision, parts[1]),
-                )
-            }
+            unsafe { anyfft::Complex::new(precision.read(parts[0]), precision.read(parts[1])) }
         };
         let items = 0..axes.iter().map(|axis| axis.0).product();
         let all = items.clone().flat_map(|item| (0..bins).map(move |bin| (bin, item)));
@@ -200,4 +191,14 @@ impl Transform {
             }
         }
     }
+}
+
+/// The sum of each index times its stride, with the first `mirrored` indices negated.
+fn position(axes: impl Iterator<Item = (usize, isize)>, mut item: usize, mirrored: usize) -> isize {
+    let term = |(axis, (length, stride)): (usize, (usize, isize))| {
+        let index = item % length;
+        item /= length;
+        stride * if axis < mirrored { (length - index) % length } else { index } as isize
+    };
+    axes.enumerate().map(term).sum()
 }

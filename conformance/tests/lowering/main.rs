@@ -2,7 +2,6 @@
 
 mod economy;
 mod hostile;
-mod kernels;
 mod rules;
 
 use anyfft::OptimizeStrategy;

@@ -1,7 +1,8 @@
 //! What each vendor's library refuses, and what it may spoil, from its manual and its known faults.
 
+use anyfft::backend::{Axis, Problem};
 use anyfft::lowering::Limits;
-use anyfft::{ArrayType, Axis, Placement, PlanKind, Precision, Problem};
+use anyfft::{ArrayType, Placement, PlanKind, Precision};
 
 type Verdict = Result<(), &'static str>;
 

@@ -129,9 +129,9 @@ pub fn pipeline(device: &Device, backend: &impl Counted) -> anyfft::Result<()> {
     for level in [1.0_f32, 2.0] {
         signal.as_mut_slice()?.fill(Complex::new(level, 0.0));
         let waits = backend.as_ref().count(Action::HostWait);
-        up.upload(&signal, &mut input)?;
+        up.start_upload(&signal, &mut input)?;
         plan.on(&compute).execute(&input, &mut output)?;
-        down.download(&output, &mut spectrum)?;
+        down.start_download(&output, &mut spectrum)?;
         // The first call allocates any workspace, and waits for it to be zeroed.
         assert!(level == 1.0 || backend.as_ref().count(Action::HostWait) == waits);
         let bin = spectrum.as_slice()?[0];

@@ -1,9 +1,11 @@
 //! What the conformance runner cannot see of the vendor backends. Each test needs a vendor's library or
-//! a stand-in, so all are ignored here, and `cargo xtask accept` runs them by module.
+//! a stand-in, so all are ignored here, and `cargo xtask accept` runs them by module. Only `load` also
+//! runs on the CPU.
 
 mod common;
 mod cufft;
 mod faults;
+mod load;
 mod on_device;
 mod onemkl;
 mod real_nvrtc;

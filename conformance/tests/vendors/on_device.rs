@@ -1,8 +1,8 @@
 //! A vendor's device, with a plan that fails if the host takes any part in executing it.
 
-use anyfft::backend::{Device, Operands, Plan};
+use anyfft::backend::{Device, Operands, Plan, Problem};
 use anyfft::lowering::Action;
-use anyfft::{DeviceInfo, Problem, Result, Step};
+use anyfft::{DeviceInfo, Result, Step};
 
 use crate::common::Counted;
 

@@ -10,6 +10,8 @@ acceptance_tests! { "cargo xtask accept rocfft":
     packed_is_one_call => common::packed_is_one_call::<Rocfft>(|packed| packed.norm(Norm::Backward).disposable_input());
     no_step_goes_through_the_host => common::no_step_goes_through_the_host::<Rocfft>(100);
     one_plan_serves_many_threads => common::one_plan_serves_many_threads_and_queues::<Rocfft>();
+    sixteen_threads => crate::load::sixteen_threads_plan_run_and_drop(&common::open::<Rocfft>().0, 2);
+    a_nan_stays_in_its_member => crate::load::a_nan_stays_in_its_member(&common::open::<Rocfft>().0, &[&[15]]);
     pinned_transfers_are_ordered => common::pinned_transfers_are_ordered_across_queues::<Rocfft>();
     too_large_a_request_is_an_error => common::too_large_a_request_is_an_error::<Rocfft>();
     every_kernel_is_right => streams::every_kernel_is_right::<Rocfft>();

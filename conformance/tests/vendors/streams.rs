@@ -41,7 +41,7 @@ pub fn devices_are_kept_apart<B: Backend<Device: Counted>>() {
     let outcome = first
         .create_queue()
         .unwrap()
-        .upload(&last.pinned_zeros::<f32>(1).unwrap(), &mut first.zeros(1).unwrap());
+        .start_upload(&last.pinned_zeros::<f32>(1).unwrap(), &mut first.zeros(1).unwrap());
     assert!(matches!(outcome, Err(Error::Invalid { .. })), "{outcome:?}");
 }
 

@@ -25,7 +25,7 @@ pub fn status(body: impl FnOnce() -> Result<()>) -> c_int {
     let _ = LAST_ERROR.try_with(|last| last.replace(message));
     match error {
         Error::Invalid { field: UNCOMMITTED, .. } => 6,
-        Error::Invalid { .. } => 1,
+        Error::Invalid { .. } | Error::Io { .. } => 1,
         Error::Unsupported { .. } => 2,
         Error::Unavailable { .. } => 3,
         Error::OutOfMemory { .. } => 4,

@@ -25,7 +25,7 @@ pub struct DeviceInfo {
 }
 
 impl DeviceInfo {
-    /// A device that supports every precision.
+    /// A device that supports half, single and double precision.
     pub fn new(
         backend: &'static str,
         index: usize,
@@ -63,7 +63,10 @@ impl DeviceInfo {
 
     /// Whether it runs transforms of this precision.
     pub fn supports(&self, precision: Precision) -> bool {
-        self.has_double || precision != Precision::Double
+        match precision {
+            Precision::Half | Precision::Single => true,
+            Precision::Double => self.has_double,
+        }
     }
 }
 

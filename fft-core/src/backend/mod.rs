@@ -13,24 +13,26 @@
 //! | [`Plan`] | Run one [`Problem`] |
 //!
 //! A backend that computes in the calling thread takes [`HostMemory`] and [`HostQueue`] as they
-//! are, and writes only a `Device` and a `Plan`. One around a library that takes only some
+//! are, sets [`RUNS_ON_HOST`](Device::RUNS_ON_HOST), and writes only a `Device` and a `Plan`. One around a library that takes only some
 //! problems is a [`Vendor`](crate::lowering::Vendor) too, and gets its `Plan` from lowering.
 //! `anyfft::Device::from_backend` makes any `Device`
 //! usable by applications and by the conformance suite.
 //!
 //! Addresses on a device travel as raw pointers. Only a backend may dereference them.
 
+mod function;
 mod host;
 mod info;
 
 use std::ffi::c_void;
 
 #[doc(hidden)]
-pub use host::HostFunction;
+pub use function::HostFunction;
 pub use host::{HostMemory, HostQueue};
 pub use info::{DeviceInfo, DeviceKind};
 
-use crate::{Error, Problem, Result, Step};
+pub use crate::problem::{Axis, Problem, Side};
+use crate::{Error, Result, Step};
 
 /// The alignment, in bytes, of every [`Memory`] and of every workspace.
 pub const ALIGNMENT: usize = 64;
@@ -93,7 +95,8 @@ pub unsafe trait Device: Send + Sync + 'static {
         Err(Error::unsupported(format!("{} has no native queues", self.info().backend())))
     }
 
-    /// Builds a plan. `problem` is never empty, and has a precision that the device supports.
+    /// Builds a plan. `problem` is never empty, and has a precision that the device supports. If a
+    /// later release has new kinds or formats, a device gets them only once its [`DeviceInfo`] asks.
     fn build(&self, problem: &Problem) -> Result<Self::Plan>;
 }
 
@@ -245,7 +248,7 @@ impl Operands {
         self.output
     }
 
-    /// [`Plan::workspace_bytes`] bytes that may hold anything, aligned to [`ALIGNMENT`]. It may be
+    /// [`Plan::workspace_bytes`] initialised bytes that may hold anything, aligned to [`ALIGNMENT`]. It may be
     /// null if the plan asks for none.
     #[inline]
     pub fn workspace(&self) -> *mut u8 {

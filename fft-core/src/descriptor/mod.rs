@@ -49,8 +49,8 @@ pub struct Descriptor {
     hints: Hints,
 }
 
-/// Something that turns descriptors into plans; for applications, `anyfft::Device`.
-pub trait Planner {
+/// Something that turns descriptors into plans; for applications, `anyfft::Device` or any pointer to one.
+pub trait PlanMaker {
     /// What it makes.
     type Plan;
 
@@ -58,11 +58,11 @@ pub trait Planner {
     fn plan(&self, descriptor: &Descriptor) -> Result<Self::Plan>;
 }
 
-impl<P: Planner> Planner for &P {
-    type Plan = P::Plan;
+impl<P: std::ops::Deref<Target: PlanMaker>> PlanMaker for P {
+    type Plan = <P::Target as PlanMaker>::Plan;
 
-    fn plan(&self, descriptor: &Descriptor) -> Result<P::Plan> {
-        P::plan(self, descriptor)
+    fn plan(&self, descriptor: &Descriptor) -> Result<Self::Plan> {
+        (**self).plan(descriptor)
     }
 }
 
@@ -243,7 +243,7 @@ impl Descriptor {
 /// Using and reading it.
 impl Descriptor {
     /// Validates the description and plans it on `device`.
-    pub fn plan<P: Planner>(&self, device: &P) -> Result<P::Plan> {
+    pub fn plan<P: PlanMaker>(&self, device: &P) -> Result<P::Plan> {
         device.plan(self)
     }
 

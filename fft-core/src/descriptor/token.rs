@@ -9,6 +9,9 @@ use crate::{ArrayType, Error, Hints, Norm, OptimizeStrategy, PlanKind, R2rKind, 
 /// The factor that rocFFT's tests mean by a bare `_scale`.
 const ROCFFT_TEST_SCALE: f64 = 0.1239;
 
+/// Several times that of any valid descriptor.
+const LONGEST_TOKEN: usize = 64 << 10;
+
 impl Display for Descriptor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (input, output) = (self.input_layout(), self.output_layout());
@@ -116,7 +119,12 @@ impl FromStr for Descriptor {
 
     /// Reads a token. It checks the grammar only; [`Descriptor::validate`] checks the meaning.
     fn from_str(token: &str) -> Result<Self> {
-        let token = token.trim().to_ascii_lowercase();
+        let token = token.trim();
+        if token.len() > LONGEST_TOKEN {
+            let rule = format!("must be at most {LONGEST_TOKEN} bytes");
+            return Err(Error::invalid("token length", token.len(), rule));
+        }
+        let token = token.to_ascii_lowercase();
         let mut words = Words(token.split('_').collect::<Vec<_>>().into_iter());
         let kind = words.name(PlanKind::ALL)?;
         match words.next() {

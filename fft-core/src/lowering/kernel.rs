@@ -73,7 +73,8 @@ pub enum Operation {
     /// `x[i] = (x[i] + conj(x[-i])) / 2`, in place, in single or double precision.
     ///
     /// `-i` negates the index, modulo the length, along the first `mirrored` axes, and keeps the
-    /// rest. One work item should write both of a pair.
+    /// rest. One work item should write both of a pair, and halve each term before it adds them.
+    /// The source and the target have the same addresses and strides.
     Symmetrize {
         /// How many of the axes are mirrored.
         mirrored: usize,
@@ -81,8 +82,9 @@ pub enum Operation {
     /// `target[i] = w₀·source[i + o₀] + w₁·source[i + o₁]`, on reals, with the precisions of a copy.
     /// The two arrays are apart.
     ///
-    /// The operands' workspace is a table with a row for each index of the first axis, whose source
-    /// stride is 0. A row is `o₀` and `o₁` as `i64`, then `w₀` and `w₁`: `f64` for double, else `f32`.
+    /// The operands' workspace is a table with a row for each index of the first axis, which it always
+    /// has, and whose source stride is 0. A row is `o₀` and `o₁`, in source elements, as `i64`; then `w₀`
+    /// and `w₁`, as `f64` for double and else as `f32`. Both terms may be read, whatever their weights.
     Blend,
 }
 
@@ -116,6 +118,7 @@ impl Kernel {
     }
 
     /// The axes that it walks, the one that should vary fastest first. With none it does one element.
+    /// An input stride is the source's, and an output stride the target's.
     pub fn axes(&self) -> &[Axis] {
         &self.axes
     }

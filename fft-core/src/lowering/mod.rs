@@ -4,6 +4,8 @@
 //! [`Kernel`]s. [`Lowered`] is then a plan for any problem: one vendor call if that will do, and
 //! else the cheapest sequence of calls and kernels that keeps the whole contract.
 //!
+//! `conformance/examples/minimal_backend.rs` is a whole vendor.
+//!
 //! Choosing the sequence is pure. It is a shortest path from the input to the output, through the
 //! arrays in which the data could rest, where each edge is a copy or a vendor call.
 
@@ -11,6 +13,7 @@ mod activity;
 mod arrays;
 mod blend;
 mod call;
+mod host;
 mod kernel;
 pub mod needs;
 mod plan;
@@ -19,7 +22,9 @@ mod realign;
 mod schedule;
 mod search;
 
+#[doc(hidden)]
 pub use activity::{Action, Activity};
+pub use host::HostKernel;
 pub use kernel::{Format, Kernel, Operation};
 pub use plan::Lowered;
 
@@ -44,14 +49,18 @@ pub unsafe trait Vendor: Device + Clone {
     /// So a library that may overwrite its input declines unless the input is disposable, one that
     /// may overwrite gaps declines layouts that have any, and one that needs exactly Hermitian input
     /// declines unless that is promised. Offsets are zero unless strides are negative, and the kind
-    /// is neither a copy nor real-to-real. At least packed, unscaled 1-D batches must be taken, in place or out of it.
-    fn takes(&self, problem: &Problem) -> Result<(), &'static str>;
+    /// is neither a copy nor real-to-real.
+    ///
+    /// It must take at least packed, unscaled 1-D batches of all four kinds, complex and real, in
+    /// single precision and in double if the device has that. One of the two placements will do.
+    fn takes(&self, problem: &Problem) -> needs::Verdict;
 
     /// Plans a problem that it [takes](Self::takes). If the library refuses after all, the answer
     /// is [`Error::Unsupported`](crate::Error::Unsupported), and lowering finds another way.
     fn build_transform(&self, problem: &Problem) -> Result<Self::Transform>;
 
-    /// Prepares a kernel.
+    /// Prepares a kernel. A device whose memory is the host's can answer with a [`HostKernel`]. If a later
+    /// release has new operations, a vendor gets them only once its [`Limits`] ask.
     fn build_kernel(&self, kernel: &Kernel) -> Result<Self::Kernel>;
 }
 
@@ -68,8 +77,8 @@ pub trait Primitive: Send + Sync + 'static {
     /// Submits it.
     ///
     /// # Safety
-    /// As for [`Plan::execute`](crate::backend::Plan::execute). A kernel's operands point at the
-    /// element with all indices zero.
+    /// As for [`Plan::execute`](crate::backend::Plan::execute). A transform's operands are
+    /// before its offsets, and a kernel's point at the element with all indices zero.
     unsafe fn submit(&self, queue: &Self::Queue, operands: &Operands) -> Result<()>;
 }
 
@@ -82,8 +91,8 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The most axes that one call transforms, and the most that one kernel walks. They are raised
-    /// to 1, and to one more than that.
+    /// The most axes that one call transforms, and the most that one kernel walks, which may be
+    /// `usize::MAX`. A kernel must walk at least one axis more than a call transforms.
     pub fn new(transform_rank: usize, kernel_rank: usize) -> Self {
         let transform_rank = transform_rank.max(1);
         let kernel_rank = kernel_rank.max(transform_rank.saturating_add(1));

@@ -26,6 +26,16 @@ pub fn plain_layout(problem: &Problem, max_rank: usize) -> Verdict {
     that(is_apart || lines_up(problem), "in place, the library needs matching layouts")
 }
 
+/// No scale, and no norm.
+pub fn unscaled(problem: &Problem) -> Verdict {
+    that(problem.scale() == 1.0, "the library does not scale")
+}
+
+/// Separate arrays.
+pub fn out_of_place(problem: &Problem) -> Verdict {
+    that(problem.placement() == Placement::OutOfPlace, "the library does not work in place")
+}
+
 /// No planar side.
 pub fn interleaved(problem: &Problem) -> Verdict {
     let types = [problem.input().array_type(), problem.output().array_type()];
@@ -65,7 +75,7 @@ pub fn no_gaps(problem: &Problem) -> Verdict {
     that(!has_gaps, "the library may overwrite the gaps between strides")
 }
 
-/// Row-major on both sides, with no gaps.
+/// Row-major on both sides, with no gaps. It does not bound the axes, as [`plain_layout`] does.
 pub fn packed(problem: &Problem) -> Verdict {
     let rises = |stride: Stride| fastest_first(problem).is_sorted_by_key(stride);
     let is_row_major = rises(Axis::input_stride) && rises(Axis::output_stride);

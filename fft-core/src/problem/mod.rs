@@ -110,7 +110,7 @@ impl Problem {
         self.hints
     }
 
-    /// The points of one transform.
+    /// The points of one transform: for a real one, those of its real side.
     pub fn points(&self) -> usize {
         self.axes.iter().map(Axis::length).product()
     }

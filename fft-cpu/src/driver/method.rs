@@ -3,6 +3,7 @@
 use std::fmt;
 
 use fft_core::Result;
+use fft_core::backend::HostMemory;
 use num_complex::Complex;
 
 use super::Stage;
@@ -71,6 +72,10 @@ impl<T: Float> Method<T> {
 
     /// `leg` is the one that it was chosen for, or a [sample](super::measure) of that.
     pub(super) fn build(&self, leg: &Leg, team: Team) -> Result<Box<dyn Stage<T>>> {
+        // A system that overcommits would grant each table alone, and kill the process as they fill.
+        if self.convolution_bytes() > 1 << 30 {
+            std::hint::black_box(HostMemory::new(self.convolution_bytes())?);
+        }
         Ok(match self {
             Self::Copy => Box::new(CopyStage::new(leg, team)),
             Self::Columns(recipe) => Box::new(ColumnStage::new(leg, recipe, team)?),

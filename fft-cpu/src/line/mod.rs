@@ -99,6 +99,7 @@ fn kernel_call<Setup, T>(
 
 /// Builds the complex transform that `recipe` describes.
 pub fn complex_line<T: Float>(recipe: &Recipe<T>, task: Task) -> Result<Box<dyn Line<T>>> {
+    assert!(recipe.is_sound(), "{recipe}");
     Ok(match recipe {
         Recipe::Short { length, kernels } => Box::new(short::Short::new(*length, kernels, task)),
         Recipe::Square { kernel, .. } => Box::new(short::Square::new(kernel, task)?),

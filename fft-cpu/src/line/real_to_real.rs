@@ -46,24 +46,34 @@ impl<T: Float> RealToReal<T> {
         let inverse = matches!(kind, Hc2r | Dct3 | Dst3);
         let in_scratch = Task { inverse, in_place: true, streams: false, ..task };
         let reals = if matches!(kind, Dct1 | Dst1) { kind.logical_length(length) } else { length };
-        let (inner, work_len) = match kind {
-            Dct4 | Dst4 => (complex_line(recipe, in_scratch)?, recipe.length()),
-            _ => (real_line(reals, recipe, in_scratch)?, reals / 2 + 1),
+        let is_fourth = matches!(kind, Dct4 | Dst4);
+        let work_len = if is_fourth { recipe.length() } else { reals / 2 + 1 };
+        // These are the largest tables, so a plan that is too large fails before any work.
+        let table = |is_needed: bool| Table::with_capacity(if is_needed { work_len } else { 0 });
+        let mut before = table(is_fourth || matches!(kind, Dct3 | Dst3))?;
+        let mut after = table(is_fourth || matches!(kind, Dct2 | Dst2))?;
+        let inner = match is_fourth {
+            true => complex_line(recipe, in_scratch)?,
+            false => real_line(reals, recipe, in_scratch)?,
         };
 
         // `factor` times the powers `first + step·k` of the root of order `8·length`.
-        let twiddles = |first: usize, step: usize, factor: f64| {
+        let fill = |table: &mut Table<_>, first: usize, step: usize, factor: f64| {
             let roots = Roots::new(length.saturating_mul(8), inverse)?;
-            let power = |k| T::round_complex(roots.power(first + step * k) * factor);
-            Table::collect((0..work_len).map(power))
+            table.extend(
+                (0..work_len).map(|k| T::round_complex(roots.power(first + step * k) * factor)),
+            );
+            Result::Ok(())
         };
-        let none = || Table::with_capacity(0);
-        let (before, after) = match kind {
-            Dct2 | Dst2 => (none()?, twiddles(0, 2, 2.0)?),
-            Dct3 | Dst3 => (twiddles(0, 2, 1.0)?, none()?),
-            Dct4 | Dst4 => (twiddles(0, 4, 1.0)?, twiddles(1, 2 * length / work_len, 2.0)?),
-            _ => (none()?, none()?),
-        };
+        match kind {
+            Dct2 | Dst2 => fill(&mut after, 0, 2, 2.0)?,
+            Dct3 | Dst3 => fill(&mut before, 0, 2, 1.0)?,
+            Dct4 | Dst4 => {
+                fill(&mut before, 0, 4, 1.0)?;
+                fill(&mut after, 1, 2 * length / work_len, 2.0)?;
+            }
+            _ => {}
+        }
         let (setup, [fill, drain]) =
             (ReorderSetup { kind, length, before, after }, recipe.kernels().reorder);
         Ok(Self { inner, work_len, fill, drain, setup, task })

@@ -1,6 +1,6 @@
 //! The recipes that are worth timing, the more promising first.
 
-use super::heuristic::{Ends, Heuristic, folded, has_rader, one_kernels};
+use super::heuristic::{Ends, Heuristic, can_factor, folded, has_rader, one_kernels};
 use super::{Calls, MixedRadixRecipe, Recipe};
 use crate::float::Float;
 use crate::primes::{has_passes, is_smooth};
@@ -55,12 +55,10 @@ impl<T: Float> Heuristic<T> {
         for Ends { kernels, first, last, .. } in self.all_ends(length) {
             if bytes >= TWO_SWEEPS_FROM && !swept.contains(&(kernels.lanes, first)) {
                 swept.push((kernels.lanes, first));
-                let recipe = self.two_sweeps(kernels, first, length);
-                recipes.extend((!recipe.within.is_empty()).then_some(Recipe::TwoSweeps(recipe)));
+                recipes.push(Recipe::TwoSweeps(self.two_sweeps(kernels, first, length)));
             }
             let rest = self.later_radices(length / first, last);
-            let can_factor =
-                bytes >= FACTORED_FROM && rest[1..].iter().product::<usize>() >= kernels.lanes;
+            let can_factor = bytes >= FACTORED_FROM && can_factor(kernels, &rest);
             for site_digits in (0..=usize::from(can_factor)).filter(|_| bytes <= ONE_SWEEP_UP_TO) {
                 let rest = rest.clone();
                 recipes.push(Recipe::MixedRadix(MixedRadixRecipe {

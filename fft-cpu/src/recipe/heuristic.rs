@@ -42,7 +42,13 @@ impl<T: Float> Heuristic<T> {
     pub(super) const ELEMENT: usize = size_of::<Complex<T>>();
 
     pub fn new(simd: Simd) -> Self {
-        Self { sets: T::kernel_sets(simd), cheapest: HashMap::new() }
+        Self::with_sets(T::kernel_sets(simd))
+    }
+
+    /// It keeps those down to the first that has one lane.
+    pub(super) fn with_sets(sets: &'static [KernelSet<T>]) -> Self {
+        let sets = &sets[..=sets.iter().take_while(|set| set.lanes > 1).count()];
+        Self { sets, cheapest: HashMap::new() }
     }
 
     pub fn line(&mut self, length: usize, calls: Calls) -> Recipe<T> {
@@ -163,7 +169,7 @@ impl<T: Float> Heuristic<T> {
             return Recipe::TwoSweeps(self.two_sweeps(kernels, first, length));
         }
         let rest = self.later_radices(length / first, last);
-        let site_digits = usize::from(bytes >= FACTORED_BYTES);
+        let site_digits = usize::from(bytes >= FACTORED_BYTES && can_factor(kernels, &rest));
         Recipe::MixedRadix(MixedRadixRecipe { kernels, first, rest, site_digits })
     }
 
@@ -238,6 +244,11 @@ fn dividing(length: usize) -> impl Iterator<Item = RadixCost> {
 fn cheapest_first<C>(mut options: Vec<(f64, C)>) -> impl Iterator<Item = C> {
     options.sort_by(|a, b| a.0.total_cmp(&b.0));
     options.into_iter().map(|(_, choice)| choice)
+}
+
+/// Whether the sites of factored twiddles would still be a vector wide.
+pub(super) fn can_factor<T>(kernels: &KernelSet<T>, rest: &[usize]) -> bool {
+    rest[1..].iter().product::<usize>() >= kernels.lanes
 }
 
 pub(super) fn has_rader(length: usize) -> bool {

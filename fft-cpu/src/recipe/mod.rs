@@ -4,6 +4,8 @@ mod candidates;
 mod cost;
 mod heuristic;
 mod sweeps;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -48,7 +50,7 @@ pub struct MixedRadixRecipe<T: 'static> {
 pub struct TwoSweepsRecipe<T: 'static> {
     pub kernels: &'static KernelSet<T>,
     pub first: usize,
-    /// The radices that follow it in the first sweep.
+    /// The radices that follow it in the first sweep, of which there is at least one.
     pub within: Vec<usize>,
     /// The radices of the second sweep, whose product is at least a vector.
     pub across: Vec<usize>,
@@ -86,6 +88,26 @@ impl<T> Recipe<T> {
                 first * within.iter().chain(across).product::<usize>()
             }
             Self::Rader { inner } => inner.length() + 1,
+        }
+    }
+
+    /// Whether it keeps what its fields promise. Kernels would leave their arrays if it did not.
+    pub fn is_sound(&self) -> bool {
+        let (lanes, product) =
+            (self.kernels().lanes, |radices: &[usize]| radices.iter().product::<usize>());
+        match self {
+            Self::MixedRadix(MixedRadixRecipe { first, rest, site_digits, .. }) => {
+                !rest.is_empty() && product(&rest[*site_digits..]).min(*first) >= lanes
+            }
+            Self::TwoSweeps(recipe) => {
+                !recipe.within.is_empty()
+                    && !recipe.across.is_empty()
+                    && product(&recipe.across).min(recipe.first) >= lanes
+                    && recipe.columns_per_block.is_multiple_of(lanes)
+                    && product(&recipe.within).is_multiple_of(recipe.bins_per_block)
+            }
+            Self::Rader { inner } | Self::Bluestein { inner, .. } => inner.is_sound(),
+            Self::Short { .. } | Self::Square { .. } | Self::Folded { .. } => true,
         }
     }
 

@@ -38,7 +38,9 @@ impl<T: Float> Heuristic<T> {
                 (bins, chunks) = (bins * prime, chunks / prime);
             }
         }
-        self.split(kernels, first, bins, chunks)
+        // The first sweep stores its chunks in its last pass, so it needs one, if only of a large prime.
+        let bins = (bins.max(2)..).find(|&it| rest.is_multiple_of(it)).unwrap_or(rest);
+        self.split(kernels, first, bins, rest / bins)
     }
 
     /// The ways to spare a second array, cheapest first. There are none if the calls have no need to,

@@ -190,7 +190,10 @@ impl Helper {
 
     fn do_posted_share(&self) {
         let job = self.mailbox.load(Relaxed);
-        if !job.is_null() && self.mailbox.compare_exchange(job, TAKEN, Acquire, Relaxed).is_ok() {
+        // A later job may have the same address, so only the pointer that was exchanged will do.
+        if !job.is_null()
+            && let Ok(job) = self.mailbox.compare_exchange(job, TAKEN, Acquire, Relaxed)
+        {
             // SAFETY: its caller keeps a job alive until the mailbox is empty again.
             unsafe { &*job }.do_share(self.share);
             self.mailbox.store(std::ptr::null_mut(), Release);

@@ -19,10 +19,7 @@ pub fn device_in_turn(local_rank: usize, prefers_gpu: bool) -> Result<Device> {
         Some(devices).filter(|devices| is_wanted && !devices.is_empty())
     };
     match anyfft::backends().into_iter().find_map(usable) {
-        Some(devices) => {
-            let device = &devices[local_rank % devices.len()];
-            Device::named(&format!("{}:{}", device.backend(), device.index()))
-        }
+        Some(devices) => Device::open(&devices[local_rank % devices.len()]),
         None => Device::named_or_cpu(),
     }
 }

@@ -103,11 +103,13 @@ impl Part {
     pub fn array_bytes(&self) -> [usize; 2] {
         let Decomposition { whole, inputs, outputs, .. } = &self.decomposition;
         [(inputs, Side::Input), (outputs, Side::Output)].map(|(blocks, side)| {
-            blocks[self.rank].stored_len() * whole.batch * whole.element_bytes(side)
+            [whole.batch, whole.element_bytes(side)]
+                .into_iter()
+                .fold(blocks[self.rank].stored_len(), usize::saturating_mul)
         })
     }
 
-    /// Runs on the device's memory, if every rank is `ready`.
+    /// Runs on the device's memory, if every rank is `ready`, and then calls `finish`.
     ///
     /// # Safety
     /// `group` is the one that it was made with. If it is `ready`, the addresses are those of the rank's
@@ -118,13 +120,14 @@ impl Part {
         group: &mut Group,
         ready: Result<()>,
         [input, output]: [*mut u8; 2],
+        finish: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         let placement = if input == output { Placement::InPlace } else { Placement::OutOfPlace };
         group.agree(ready.and_then(|()| self.prepare(placement)))?;
         let (_, engine) = self.engine.as_mut().expect("it is prepared");
         // SAFETY: the caller vouches for the blocks, and the engine is for their placement.
         let outcome = unsafe { engine.run(group.transport(), input, output) };
-        group.agree(outcome)
+        group.agree(outcome.and_then(|()| finish()))
     }
 
     /// Runs on the host's memory, through copies if the device has memory of its own.
@@ -153,13 +156,12 @@ impl Part {
             copies.as_ref().map_or([input, output], |it| it.each_ref().map(|it| it.address()));
         // SAFETY: the caller vouches for its own arrays, and copies are ours alone.
         unsafe {
-            self.run(group, ready, arrays)?;
-            if !self.has_gpu {
-                return Ok(());
-            }
-            group.agree(copies.map_or(Ok(()), |[_, result]| {
-                result.read(slice::from_raw_parts_mut(start(output, output_bytes), output_bytes))
-            }))
+            self.run(group, ready, arrays, || {
+                copies.as_ref().map_or(Ok(()), |[_, result]| {
+                    result
+                        .read(slice::from_raw_parts_mut(start(output, output_bytes), output_bytes))
+                })
+            })
         }
     }
 }

@@ -41,22 +41,17 @@ impl Plan {
         output: &mut Buffer<O>,
     ) -> Result<()> {
         check_running()?;
-        let own = self.part.device.info();
-        let ready = match [input.device_info(), output.device_info()]
-            .into_iter()
-            .find(|it| !std::ptr::eq(*it, own))
-        {
-            Some(other) => Err(Error::invalid(
-                "buffer",
-                format_args!("on {other}"),
-                format!("must come from {own}"),
-            )),
-            None => self.check::<I, O>(input.len(), output.len()),
+        let own = &self.part.device;
+        let ready = match own.owns(input) && own.owns(output) {
+            true => self.check::<I, O>(input.len(), output.len()),
+            false => {
+                Err(Error::invalid("buffers", "another device's", format!("must come from {own}")))
+            }
         };
         let ready = ready.and_then(|()| input.wait()).and_then(|()| output.wait());
         let arrays = [input.address().cast(), output.address().cast()];
         // SAFETY: they are checked and borrowed, and earlier work on them has ended.
-        unsafe { self.part.run(&mut self.group, ready, arrays) }
+        unsafe { self.part.run(&mut self.group, ready, arrays, || Ok(())) }
     }
 
     /// The part of the input that this rank holds.
@@ -71,12 +66,12 @@ impl Plan {
 
     /// The elements that this rank's input must hold.
     pub fn input_len(&self) -> usize {
-        self.input_block().stored_len() * self.part.decomposition.whole.batch
+        self.input_block().stored_len().saturating_mul(self.part.decomposition.whole.batch)
     }
 
     /// The elements that this rank's output must hold.
     pub fn output_len(&self) -> usize {
-        self.output_block().stored_len() * self.part.decomposition.whole.batch
+        self.output_block().stored_len().saturating_mul(self.part.decomposition.whole.batch)
     }
 
     /// The arrays, message buffers and workspace that it keeps on the device.

@@ -61,6 +61,7 @@ pub fn check(ranks: &mut Ranks) {
         (good.clone(), Block::new([end - 2..end, 0..7]), "leave a hole"),
         (good.clone(), Block::new([end - 2..end + 1, 0..8]), "must lie within"),
         (good.clone(), Block::new([0..1, 0..1, 0..1]), "a range for each"),
+        (good.clone(), block.clone().with_padding(0, 3), "more padding"),
         (Descriptor::complex_forward::<f32>([0, 8]), block.clone(), "at least 1"),
     ];
     if ranks.count > 1 {

@@ -72,8 +72,13 @@ fn compare<T: Real + Into<f64>, I: Element, O: Element>(
     cast_slice_mut(&mut output).fill(round(f64::NAN));
     // The second call finds the plan's buffers dirty.
     let (on_device, mut result) = (ranks.device.upload(&input)?, ranks.device.upload(&output)?);
-    plan.execute(&input, &mut output)?;
-    plan.execute_on_device(&on_device, &mut result)?;
+    // Ranks need not make the same one of the two calls.
+    for turn in 0..2 {
+        match (turn + ranks.rank) % 2 {
+            0 => plan.execute(&input, &mut output),
+            _ => plan.execute_on_device(&on_device, &mut result),
+        }?;
+    }
     let is_same = |a: &[u8], b: &[u8]| a == b;
     if !is_same(cast_slice(&result.to_vec()?), cast_slice(&output))
         || !is_same(cast_slice(&on_device.to_vec()?), cast_slice(&cut(&all, &from, &held)))

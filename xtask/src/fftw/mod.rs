@@ -28,7 +28,7 @@ pub struct Options {
     count: u32,
 }
 
-const PACKAGES: &str = "cmake gfortran pkg-config libfftw3-dev libfftw3-mpi-dev openmpi-bin libopenmpi-dev \
+const PACKAGES: &str = "valgrind cmake gfortran pkg-config libfftw3-dev libfftw3-mpi-dev openmpi-bin libopenmpi-dev \
     octave gromacs lammps quantum-espresso quantum-espresso-data python3-pyfftw python3-mpi4py-fft";
 
 /// Installs the libraries with every backend, and gives the variables that make programs use them.

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use crate::cache::Variables;
 use crate::cufft;
+use crate::docs::code_blocks;
 use crate::process::{in_workspace, output, run};
 
 /// The programs that ask only what FFTW does too. Passing on FFTW shows that they ask it rightly.
@@ -20,6 +21,25 @@ pub fn check(prefix: &Path, variables: &Variables) -> Result<()> {
         let mut command = Command::new(program);
         command.current_dir(scratch.path()).envs(variables.clone()).env_remove("ANYFFT_BACKEND");
         command
+    };
+    let check_memory = || {
+        let mut valgrind = Command::new("valgrind");
+        valgrind.args([
+            "--quiet",
+            "--error-exitcode=1",
+            "--leak-check=full",
+            "--partial-loads-ok=no",
+        ]);
+        // The plan cache, and threads that have yet to end, are still there at the exit.
+        valgrind.args([
+            "--errors-for-leak-kinds=definite,indirect",
+            "--show-leak-kinds=definite,indirect",
+        ]);
+        run(valgrind
+            .arg(program)
+            .current_dir(scratch.path())
+            .env("LD_LIBRARY_PATH", &lib)
+            .env("ANYFFT_BACKEND", "cpu"))
     };
     let [ours, theirs] = [&lib, super::system_folder()].map(|lib| Build { lib, program });
     for source in PORTABLE.into_iter().chain(["beyond.c"]) {
@@ -41,6 +61,9 @@ pub fn check(prefix: &Path, variables: &Variables) -> Result<()> {
             }
             ours.run(source, package, &threads)?;
             run(&mut start())?;
+            if PORTABLE.contains(&source) && package != "fftw3f" {
+                check_memory()?;
+            }
             if source == "layouts.c" {
                 run(start().env("ANYFFT_BACKEND", "onemkl"))?;
             }
@@ -51,13 +74,10 @@ pub fn check(prefix: &Path, variables: &Variables) -> Result<()> {
     ours.run("native.c", "anyfft", &[])?;
     run(&mut start())?;
     run(start().env("ANYFFT_BACKEND", "onemkl"))?;
+    check_memory()?;
     eprintln!("The example of docs/c-api.md");
-    let (page, example) =
-        (fs::read_to_string(in_workspace("docs/c-api.md"))?, scratch.path().join("example.c"));
-    fs::write(
-        &example,
-        page.split("```").nth(1).and_then(|it| it.strip_prefix('c')).unwrap_or_default(),
-    )?;
+    let example = scratch.path().join("example.c");
+    fs::write(&example, code_blocks(&in_workspace("docs/c-api.md"), "c")?.concat())?;
     ours.run(&example.to_string_lossy(), "anyfft", &[])?;
     ensure!(output(&mut start())? == "6 3\n", "the example prints something else");
     eprintln!("native_cuda.c, on the test double of CUDA");

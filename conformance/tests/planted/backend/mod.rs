@@ -5,8 +5,10 @@ mod view;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyfft::backend::{self, DeviceInfo, DeviceKind, HostMemory, HostQueue, Operands};
-use anyfft::{Axis, Complex, Device, Error, PlanKind, Precision, Problem, Result, Step, f16};
+use anyfft::backend::{
+    self, Axis, DeviceInfo, DeviceKind, HostMemory, HostQueue, Operands, Problem,
+};
+use anyfft::{Complex, Device, Error, PlanKind, Precision, Result, Step, f16};
 use dft::Dft;
 use view::View;
 

@@ -1,6 +1,7 @@
 //! Reads and writes one side of a call, whatever its format.
 
-use anyfft::{Complex, Precision, Side, f16};
+use anyfft::backend::Side;
+use anyfft::{Complex, Precision, f16};
 
 pub struct View {
     pub precision: Precision,

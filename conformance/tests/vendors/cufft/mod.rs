@@ -16,6 +16,8 @@ acceptance_tests! { "cargo xtask accept cufft":
     });
     no_step_goes_through_the_host => common::no_step_goes_through_the_host::<Cufft>(10);
     one_plan_serves_many_threads => common::one_plan_serves_many_threads_and_queues::<Cufft>();
+    sixteen_threads => crate::load::sixteen_threads_plan_run_and_drop(&common::open::<Cufft>().0, 20);
+    a_nan_stays_in_its_member => crate::load::a_nan_stays_in_its_member(&common::open::<Cufft>().0, &[&[15], &[6, 8]]);
     pinned_transfers_are_ordered => common::pinned_transfers_are_ordered_across_queues::<Cufft>();
     too_large_a_request_is_an_error => common::too_large_a_request_is_an_error::<Cufft>();
     every_kernel_is_right => streams::every_kernel_is_right::<Cufft>();

@@ -13,6 +13,8 @@ acceptance_tests! { "cargo xtask accept onemkl":
     packed_is_one_call => common::packed_is_one_call::<OneMkl>(|packed| packed.norm(Norm::Backward));
     no_step_goes_through_the_host => common::no_step_goes_through_the_host::<OneMkl>(1);
     one_plan_serves_many_threads => common::one_plan_serves_many_threads_and_queues::<OneMkl>();
+    sixteen_threads => crate::load::sixteen_threads_plan_run_and_drop(&common::open::<OneMkl>().0, 20);
+    a_nan_stays_in_its_member => crate::load::a_nan_stays_in_its_member(&common::open::<OneMkl>().0, &[&[15], &[64], &[101], &[6, 8]]);
     pinned_transfers_are_ordered => common::pinned_transfers_are_ordered_across_queues::<OneMkl>();
     too_large_a_request_is_an_error => common::too_large_a_request_is_an_error::<OneMkl>();
 }

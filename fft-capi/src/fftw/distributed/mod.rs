@@ -68,6 +68,7 @@ impl Distributed {
                 note_plan(&device);
                 parts.push((part, twiddles));
             }
+            group.agree(parts.iter_mut().flat_map(|(_, it)| it).try_for_each(Twiddles::fill))?;
             Result::Ok(Some((parts, arguments)))
         };
         let planned = plan().inspect_err(|error| {

@@ -218,7 +218,9 @@ impl Arguments {
                     let block = place.block(&shape(layouts[side].lengths()), slabs);
                     match (is_real && layouts[side].array_type() == ArrayType::Real, slabs.axis) {
                         (false, _) => Ok(block),
-                        (true, 0) => Ok(block.with_padding(self.lengths.len() - 1, 2 - last % 2)),
+                        (true, 0) => {
+                            Ok(block.with_padding(self.lengths.len() - 1, 2 - (last % 2) as u8))
+                        }
                         _ => Err(Error::invalid("flags", "transposed", "only a spectrum can be")),
                     }
                 });

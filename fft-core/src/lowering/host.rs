@@ -1,12 +1,34 @@
 //! Lowering's kernels, an element at a time on the host.
 
-use anyfft::backend::Operands;
-use anyfft::lowering::{Format, Kernel, Operation};
-use anyfft::{Complex, Precision, f16};
+use super::{Format, Kernel, Operation, Primitive};
+use crate::backend::{HostQueue, Operands};
+use crate::{Complex, Precision, Result};
+
+/// A [`Kernel`] for a device that computes in the calling thread. It is plain and slow, and defines what
+/// any other device's kernels must do.
+#[derive(Debug, Clone)]
+pub struct HostKernel(Kernel);
+
+impl HostKernel {
+    /// One that runs `kernel`.
+    pub fn new(kernel: &Kernel) -> Self {
+        Self(kernel.clone())
+    }
+}
+
+impl Primitive for HostKernel {
+    type Queue = HostQueue;
+
+    unsafe fn submit(&self, _: &HostQueue, operands: &Operands) -> Result<()> {
+        // SAFETY: the caller keeps the same contract.
+        unsafe { run(&self.0, operands) };
+        Ok(())
+    }
+}
 
 /// The element at `index` of an array in `planes`.
 #[derive(Clone, Copy)]
-pub struct Element {
+struct Element {
     format: Format,
     parts: [*mut u8; 2],
 }
@@ -21,7 +43,7 @@ impl Element {
     /// The element exists.
     unsafe fn load(self) -> Complex<f64> {
         // SAFETY: the caller vouches for both parts.
-        let part = |part: usize| unsafe { load(self.format.precision(), self.parts[part]) };
+        let part = |part: usize| unsafe { self.format.precision().read(self.parts[part]) };
         Complex::new(part(0), if self.format.is_complex() { part(1) } else { 0.0 })
     }
 
@@ -31,43 +53,13 @@ impl Element {
         let count = 1 + usize::from(self.format.is_complex());
         for (address, value) in self.parts.into_iter().zip([value.re, value.im]).take(count) {
             // SAFETY: the caller vouches for both parts.
-            unsafe { store(self.format.precision(), address, value) };
-        }
-    }
-}
-
-/// # Safety
-/// There is a number of this precision at the address.
-pub unsafe fn load(precision: Precision, address: *const u8) -> f64 {
-    // SAFETY: the caller vouches for it.
-    unsafe {
-        match precision {
-            Precision::Half => address.cast::<f16>().read().into(),
-            Precision::Single => address.cast::<f32>().read().into(),
-            _ => address.cast::<f64>().read(),
-        }
-    }
-}
-
-/// # Safety
-/// There is room for a number of this precision at the address.
-pub unsafe fn store(precision: Precision, address: *mut u8, value: f64) {
-    // SAFETY: the caller vouches for it.
-    unsafe {
-        match precision {
-            Precision::Half => address.cast::<f16>().write(f16::from_f64(value)),
-            Precision::Single => address.cast::<f32>().write(value as f32),
-            _ => address.cast::<f64>().write(value),
+            unsafe { self.format.precision().write(address, value) };
         }
     }
 }
 
 /// The sum of each index times its stride, with the first `mirrored` indices negated.
-pub fn position(
-    axes: impl Iterator<Item = (usize, isize)>,
-    mut item: usize,
-    mirrored: usize,
-) -> isize {
+fn position(axes: impl Iterator<Item = (usize, isize)>, mut item: usize, mirrored: usize) -> isize {
     let term = |(axis, (length, stride)): (usize, (usize, isize))| {
         let index = item % length;
         item /= length;
@@ -78,7 +70,7 @@ pub fn position(
 
 /// # Safety
 /// The operands suit the kernel.
-pub unsafe fn run(kernel: &Kernel, operands: &Operands) {
+unsafe fn run(kernel: &Kernel, operands: &Operands) {
     let sources = kernel.axes().iter().map(|axis| (axis.length(), axis.input_stride()));
     let targets = kernel.axes().iter().map(|axis| (axis.length(), axis.output_stride()));
     // A device runs work items in any order, so do not favour the natural one.
@@ -109,12 +101,11 @@ pub unsafe fn run(kernel: &Kernel, operands: &Operands) {
                     let term = |term: usize| {
                         let at = position(sources.clone(), item, 0) + *offsets.add(term) as isize;
                         let weight =
-                            load(real, offsets.add(2).cast::<u8>().add(term * real.bytes()));
+                            real.read(offsets.add(2).cast::<u8>().add(term * real.bytes()));
                         Element::new(kernel.source(), operands.input(), at).load() * weight
                     };
                     target.store(term(0) + term(1));
                 }
-                other => unimplemented!("{other:?}"),
             }
         }
     }

@@ -1,0 +1,212 @@
+//! The CPU engine, with each array against a page that cannot be touched: first at its start, and then at
+//! its end. Its tables are too, but for the slack that aligns them.
+#![cfg(unix)]
+
+use std::alloc::{self, GlobalAlloc, System};
+use std::cell::Cell;
+use std::ops::Range;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+use std::ptr::null_mut;
+
+use anyfft::backend::ALIGNMENT;
+use anyfft::{Descriptor, Device, Layout, Placement, Precision, f16};
+use anyfft_conformance::Suite;
+
+/// A multiple of any system's.
+const PAGE: usize = 64 << 10;
+
+thread_local!(static IS_AT_END: Cell<bool> = const { Cell::new(false) });
+
+fn map(bytes: usize) -> *mut u8 {
+    let (inner, flags) = (bytes.next_multiple_of(PAGE), libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    // SAFETY: it changes only the mapping that it makes, of which it keeps an aligned part.
+    unsafe {
+        let all = libc::mmap(null_mut(), inner + 3 * PAGE, libc::PROT_NONE, flags, -1, 0);
+        assert_ne!(all, libc::MAP_FAILED);
+        let lead = all.addr().next_multiple_of(PAGE) - all.addr();
+        libc::munmap(all, lead);
+        libc::munmap(all.byte_add(lead + inner + 2 * PAGE), PAGE - lead);
+        let first = all.byte_add(lead + PAGE);
+        assert_eq!(libc::mprotect(first, inner, libc::PROT_READ | libc::PROT_WRITE), 0);
+        first.byte_add(if IS_AT_END.get() { inner - bytes } else { 0 }).cast()
+    }
+}
+
+/// The pages of what `map` gave.
+fn pages(start: *mut u8, bytes: usize) -> (*mut libc::c_void, usize) {
+    (start.map_addr(|it| it / PAGE * PAGE).cast(), bytes.next_multiple_of(PAGE))
+}
+
+/// # Safety
+/// It came from `map`, and is not used again.
+unsafe fn unmap(start: *mut u8, bytes: usize) {
+    let (first, inner) = pages(start, bytes);
+    // SAFETY: the caller vouches for it.
+    unsafe { libc::munmap(first.byte_sub(PAGE), inner + 2 * PAGE) };
+}
+
+struct Fencing;
+
+/// The engine asks for its tables as bytes, with room to align them.
+fn is_fenced(layout: alloc::Layout) -> bool {
+    layout.align() == 1 && layout.size() > ALIGNMENT
+}
+
+// SAFETY: each block is freed in the way that it was made. New pages hold zeros.
+unsafe impl GlobalAlloc for Fencing {
+    unsafe fn alloc(&self, layout: alloc::Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        if is_fenced(layout) { map(layout.size()) } else { unsafe { System.alloc(layout) } }
+    }
+
+    unsafe fn dealloc(&self, start: *mut u8, layout: alloc::Layout) {
+        // SAFETY: the caller keeps the same contract.
+        unsafe {
+            if is_fenced(layout) {
+                unmap(start, layout.size())
+            } else {
+                System.dealloc(start, layout)
+            }
+        }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Fencing = Fencing;
+
+/// Memory for the bytes `span` of a plane, and for no others.
+struct Plane {
+    first: *mut u8,
+    span: Range<usize>,
+}
+
+impl Plane {
+    fn new(span: Range<usize>, precision: Precision) -> Self {
+        let mut plane = Self { first: map(span.len()), span };
+        let values = (0..).map(|index| f64::from(index % 13) / 64.0);
+        for (real, value) in plane.bytes().chunks_exact_mut(precision.bytes()).zip(values) {
+            match precision {
+                Precision::Half => real.copy_from_slice(&f16::from_f64(value).to_ne_bytes()),
+                Precision::Single => real.copy_from_slice(&(value as f32).to_ne_bytes()),
+                _ => real.copy_from_slice(&value.to_ne_bytes()),
+            }
+        }
+        plane
+    }
+
+    fn bytes(&mut self) -> &mut [u8] {
+        // SAFETY: they are mapped, and only this reaches them.
+        unsafe { std::slice::from_raw_parts_mut(self.first, self.span.len()) }
+    }
+
+    fn origin(&self) -> *mut u8 {
+        self.first.wrapping_sub(self.span.start)
+    }
+
+    fn forbid_writing(&self) {
+        let (first, bytes) = pages(self.first, self.span.len());
+        // SAFETY: they are this plane's.
+        assert_eq!(unsafe { libc::mprotect(first, bytes, libc::PROT_READ) }, 0);
+    }
+}
+
+impl Drop for Plane {
+    fn drop(&mut self) {
+        // SAFETY: it is not used again.
+        unsafe { unmap(self.first, self.span.len()) };
+    }
+}
+
+/// For each plane, the bytes from its lowest element to its highest.
+fn spans(descriptor: &Descriptor, side: &Layout) -> Vec<Range<usize>> {
+    let lengths = side.lengths().iter().chain(descriptor.batch_lengths());
+    let reaches = lengths.zip(side.strides().iter().chain(side.distances()));
+    let reaches = reaches.map(|(&length, stride)| (length as isize - 1) * stride);
+    let (back, on) = reaches.fold((0, 1), |(back, on), it| (back + it.min(0), on + it.max(0)));
+    let element = side.array_type().element_bytes(descriptor.precision());
+    let span = |&offset: &usize| {
+        offset.wrapping_add_signed(back) * element..offset.wrapping_add_signed(on) * element
+    };
+    side.offsets()[..1 + usize::from(side.array_type().is_planar())].iter().map(span).collect()
+}
+
+/// Gives the output's planes afterwards.
+fn run(device: &Device, descriptor: &Descriptor, is_at_end: bool) -> Vec<Plane> {
+    IS_AT_END.set(is_at_end);
+    let (plan, is_in_place) =
+        (descriptor.plan(device).unwrap(), descriptor.placement() == Placement::InPlace);
+    let [mut input, mut output] =
+        [descriptor.input_layout(), descriptor.output_layout()].map(|it| spans(descriptor, &it));
+    for (plane, span) in input.drain(..if is_in_place { input.len() } else { 0 }).enumerate() {
+        match output.get_mut(plane) {
+            Some(both) => *both = both.start.min(span.start)..both.end.max(span.end),
+            None => output.push(span),
+        }
+    }
+    let [input, output] = [input, output].map(|spans| {
+        Vec::from_iter(spans.into_iter().map(|span| Plane::new(span, descriptor.precision())))
+    });
+    input.iter().filter(|_| !descriptor.is_input_disposable()).for_each(Plane::forbid_writing);
+    let origins = |planes: &[Plane]| [planes[0].origin(), planes[planes.len() - 1].origin()];
+    let scratch =
+        Plane::new(0..plan.workspace_bytes().next_multiple_of(ALIGNMENT), Precision::Double);
+    // SAFETY: the planes hold every element, and the workspace is this call's alone.
+    unsafe {
+        let mut workspace = device.wrap_buffer(scratch.first, plan.workspace_bytes()).unwrap();
+        let from = origins(if is_in_place { &output } else { &input });
+        plan.with_workspace(&mut workspace).execute_raw(from, origins(&output)).unwrap();
+    }
+    output
+}
+
+fn assert_keeps_within(descriptors: impl Iterator<Item = Descriptor>) {
+    let (levels, mut count) = (stress::levels(), 0);
+    for descriptor in descriptors.filter(|it| it.validate().is_ok_and(|it| !it.is_empty())) {
+        for device in &levels {
+            // Measuring would choose anew each time.
+            let [low, high] =
+                [false, true].map(|it| run(device, &descriptor.clone().expected_calls(1), it));
+            let is_same = low.into_iter().zip(high).all(|(mut a, mut b)| a.bytes() == b.bytes());
+            assert!(is_same, "{descriptor} on {device} depends on where its arrays lie");
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn the_standard_suite() {
+    assert_keeps_within(Suite::Standard.cases(0).iter().map(|it| it.descriptor().clone()));
+}
+
+#[test]
+fn every_length() {
+    assert_keeps_within(Suite::EveryLength.cases(0).iter().map(|it| it.descriptor().clone()));
+}
+
+#[test]
+fn lines_beyond_the_cache() {
+    let lengths = [1 << 19, 3 * 5 * 7 * 11 * 13 * 40, 786_433, 300_007, 1 << 22, 4_324_320];
+    let lines = lengths.into_iter().flat_map(|length| {
+        [Descriptor::complex_forward::<f32>([length]), Descriptor::real_inverse::<f64>([length])]
+    });
+    assert_keeps_within(lines.flat_map(|it| [it.clone().threads(2), it.in_place()]));
+}
+
+#[test]
+fn one_byte_beyond_either_end_is_fatal() {
+    const SIDE: &str = "GUARDED_SIDE";
+    if let Ok(side) = std::env::var(SIDE) {
+        IS_AT_END.set(side == "end");
+        let beyond = map(100).wrapping_offset(if side == "end" { 100 } else { -1 });
+        // SAFETY: it is not sound. This process is meant to die of it.
+        unsafe { beyond.read_volatile() };
+        return;
+    }
+    for side in ["start", "end"] {
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        let status = child.arg("one_byte_beyond").env(SIDE, side).output().unwrap().status;
+        assert!(matches!(status.signal(), Some(libc::SIGSEGV | libc::SIGBUS)), "{side}: {status}");
+    }
+}
