@@ -13,21 +13,20 @@ use anyfft::backend::ALIGNMENT;
 use anyfft::{Descriptor, Device, Layout, Placement, Precision, f16};
 use anyfft_conformance::Suite;
 
-/// A multiple of any system's.
-const PAGE: usize = 64 << 10;
+fn page() -> usize {
+    // SAFETY: it only asks.
+    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
+}
 
 thread_local!(static IS_AT_END: Cell<bool> = const { Cell::new(false) });
 
 fn map(bytes: usize) -> *mut u8 {
-    let (inner, flags) = (bytes.next_multiple_of(PAGE), libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-    // SAFETY: it changes only the mapping that it makes, of which it keeps an aligned part.
+    let (inner, flags) = (bytes.next_multiple_of(page()), libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    // SAFETY: it changes only the mapping that it makes.
     unsafe {
-        let all = libc::mmap(null_mut(), inner + 3 * PAGE, libc::PROT_NONE, flags, -1, 0);
+        let all = libc::mmap(null_mut(), inner + 2 * page(), libc::PROT_NONE, flags, -1, 0);
         assert_ne!(all, libc::MAP_FAILED);
-        let lead = all.addr().next_multiple_of(PAGE) - all.addr();
-        libc::munmap(all, lead);
-        libc::munmap(all.byte_add(lead + inner + 2 * PAGE), PAGE - lead);
-        let first = all.byte_add(lead + PAGE);
+        let first = all.byte_add(page());
         assert_eq!(libc::mprotect(first, inner, libc::PROT_READ | libc::PROT_WRITE), 0);
         first.byte_add(if IS_AT_END.get() { inner - bytes } else { 0 }).cast()
     }
@@ -35,7 +34,7 @@ fn map(bytes: usize) -> *mut u8 {
 
 /// The pages of what `map` gave.
 fn pages(start: *mut u8, bytes: usize) -> (*mut libc::c_void, usize) {
-    (start.map_addr(|it| it / PAGE * PAGE).cast(), bytes.next_multiple_of(PAGE))
+    (start.map_addr(|it| it / page() * page()).cast(), bytes.next_multiple_of(page()))
 }
 
 /// # Safety
@@ -43,7 +42,7 @@ fn pages(start: *mut u8, bytes: usize) -> (*mut libc::c_void, usize) {
 unsafe fn unmap(start: *mut u8, bytes: usize) {
     let (first, inner) = pages(start, bytes);
     // SAFETY: the caller vouches for it.
-    unsafe { libc::munmap(first.byte_sub(PAGE), inner + 2 * PAGE) };
+    unsafe { libc::munmap(first.byte_sub(page()), inner + 2 * page()) };
 }
 
 struct Fencing;
