@@ -65,7 +65,8 @@ pub fn wisdom(bytes: &[u8]) {
 pub fn execution(bytes: &[u8]) -> bool {
     let choices = &mut Choices(bytes.iter());
     let (device, descriptor) = (&LEVELS[choices.below(LEVELS.len())], choices.descriptor());
-    let elements = descriptor.lengths().iter().chain(descriptor.batch_lengths()).product::<usize>();
+    let lengths = descriptor.lengths().iter().chain(descriptor.batch_lengths());
+    let elements = lengths.copied().fold(1, usize::saturating_mul);
     let Ok(problem) = descriptor.validate() else { return false };
     let spans = [problem.input(), problem.output()].map(|side| side.plane_lengths()[0]);
     if elements > MOST_ELEMENTS || spans.iter().any(|&span| span > 16 * MOST_ELEMENTS) {
