@@ -242,7 +242,7 @@ static void wisdom(void) {
     X(plan)
     plans[] = {X(mpi_plan_dft_2d)(36, 20, a, a, WORLD, -1, FFTW_WISDOM_ONLY),
                X(plan_dft_1d)(30 + 6 * ((rank + 1) % ranks), a, a, -1, FFTW_WISDOM_ONLY)};
-    for (int index = 0; index < COUNT(plans); ++index) {
+    for (int index = 0; index < 2; ++index) {
         CHECK(plans[index]);
         X(destroy_plan)(plans[index]);
     }
