@@ -12,8 +12,8 @@ use crate::{Buffer, Error, Queue, Result};
 
 /// An array of `E` on the host, from [`Device::pinned_zeros`](crate::Device::pinned_zeros).
 ///
-/// [`Queue::upload`] and [`Queue::download`] copy it without waiting, so that transfers on one queue
-/// overlap transforms on another. Its slices also serve as ordinary host arrays, and travel faster.
+/// [`Queue::start_upload`] and [`Queue::start_download`] copy it without waiting, so that transfers on one
+/// queue overlap transforms on another. Its slices also serve as ordinary host arrays, and travel faster.
 /// Like a [`Buffer`] it knows the work in flight on it, and waits as long as it must.
 ///
 /// ```
