@@ -35,8 +35,12 @@ pub fn accept() -> Result<()> {
         install.args(["install", "--debug", "--force", "anyfft-conformance"]);
         // It reads no folder's configuration unless told to.
         install.args(["--config", ".cargo/config.toml", &format!("--{option}"), value, "--root"]);
-        // The repository's own profile would optimise it, which takes minutes.
-        run(install.arg(root).env("CARGO_PROFILE_DEV_OPT_LEVEL", "0"))?;
+        install.arg(root);
+        // The repository's own profile would optimise these, which takes minutes.
+        for name in ["fft-core", "fft-cpu", "anyfft-conformance"] {
+            install.arg(format!("--config=profile.dev.package.{name}.opt-level=0"));
+        }
+        run(&mut install)?;
         run(Command::new(root.join("bin/fft-conformance")).args([
             "--backend",
             "cpu",
