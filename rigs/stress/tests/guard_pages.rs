@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::ptr::null_mut;
+use std::sync::Mutex;
 
 use anyfft::backend::ALIGNMENT;
 use anyfft::{Descriptor, Device, Layout, Placement, Precision, f16};
@@ -83,13 +84,22 @@ struct Plane {
 impl Plane {
     fn new(span: Range<usize>, precision: Precision) -> Self {
         let mut plane = Self { first: map(span.len()), span };
-        let values = (0..).map(|index| f64::from(index % 13) / 64.0);
-        for (real, value) in plane.bytes().chunks_exact_mut(precision.bytes()).zip(values) {
+        let period = &mut [0; 13 * size_of::<f64>()][..13 * precision.bytes()];
+        for (real, value) in period.chunks_exact_mut(precision.bytes()).zip(0..) {
+            let value = f64::from(value) / 64.0;
             match precision {
                 Precision::Half => real.copy_from_slice(&f16::from_f64(value).to_ne_bytes()),
                 Precision::Single => real.copy_from_slice(&(value as f32).to_ne_bytes()),
                 _ => real.copy_from_slice(&value.to_ne_bytes()),
             }
+        }
+        let bytes = plane.bytes();
+        let mut filled = period.len().min(bytes.len());
+        bytes[..filled].copy_from_slice(&period[..filled]);
+        while filled < bytes.len() {
+            let more = filled.min(bytes.len() - filled);
+            bytes.copy_within(..more, filled);
+            filled += more;
         }
         plane
     }
@@ -160,6 +170,9 @@ fn run(device: &Device, descriptor: &Descriptor, is_at_end: bool) -> Vec<Plane> 
 }
 
 fn assert_keeps_within(descriptors: impl Iterator<Item = Descriptor>) {
+    // Each change to a mapping interrupts the other threads, so together they take longer than in turn.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
     let (levels, mut count) = (stress::levels(), 0);
     for descriptor in descriptors.filter(|it| it.validate().is_ok_and(|it| !it.is_empty())) {
         for device in &levels {
