@@ -11,7 +11,7 @@ use std::ptr::null_mut;
 use std::sync::Mutex;
 
 use anyfft::backend::ALIGNMENT;
-use anyfft::{Descriptor, Device, Layout, Placement, Precision, f16};
+use anyfft::{Descriptor, Device, Layout, Placement, Precision};
 use anyfft_conformance::Suite;
 
 fn page() -> usize {
@@ -84,22 +84,18 @@ struct Plane {
 impl Plane {
     fn new(span: Range<usize>, precision: Precision) -> Self {
         let mut plane = Self { first: map(span.len()), span };
-        let period = &mut [0; 13 * size_of::<f64>()][..13 * precision.bytes()];
-        for (real, value) in period.chunks_exact_mut(precision.bytes()).zip(0..) {
-            let value = f64::from(value) / 64.0;
-            match precision {
-                Precision::Half => real.copy_from_slice(&f16::from_f64(value).to_ne_bytes()),
-                Precision::Single => real.copy_from_slice(&(value as f32).to_ne_bytes()),
-                _ => real.copy_from_slice(&value.to_ne_bytes()),
+        const REALS: usize = 13;
+        let mut storage = [0_f64; REALS];
+        let start = storage.as_mut_ptr().cast::<u8>();
+        // SAFETY: the storage is aligned for any precision, and holds that many reals of the widest.
+        let period = unsafe {
+            for index in 0..REALS {
+                precision.write(start.add(index * precision.bytes()), index as f64 / 64.0);
             }
-        }
-        let bytes = plane.bytes();
-        let mut filled = period.len().min(bytes.len());
-        bytes[..filled].copy_from_slice(&period[..filled]);
-        while filled < bytes.len() {
-            let more = filled.min(bytes.len() - filled);
-            bytes.copy_within(..more, filled);
-            filled += more;
+            std::slice::from_raw_parts(start, REALS * precision.bytes())
+        };
+        for stretch in plane.bytes().chunks_mut(period.len()) {
+            stretch.copy_from_slice(&period[..stretch.len()]);
         }
         plane
     }
