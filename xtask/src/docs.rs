@@ -5,16 +5,30 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
+use clap::Args;
 use regex_lite::Regex;
 
 use crate::cache::debian_packages;
 use crate::mpi;
 use crate::process::{artifact, cargo, in_workspace, run};
 
-/// What only a person runs: races against peers that take an hour, long fuzzing, and what needs a GPU or 10
-/// GiB. A test checks that xtask takes those that are its own.
-const TOO_COSTLY: [&str; 4] =
-    ["cargo xtask bench", "cargo xtask fuzz", "gpu-bundle/run.sh", "--test huge"];
+/// How to tell each command that costs too much for every change, and the short form in which `--all` runs it.
+const COSTLY: [(&str, &str); 4] = [
+    ("cargo xtask bench", "{} 1009"),
+    ("cargo xtask fuzz", "{} --seconds 10"),
+    ("--test huge", "{}"),
+    (
+        "gpu-bundle/run.sh",
+        r#"cargo xtask gpu-bundle; (eval "$(cargo xtask env cufft)"; {} ~/anyfft/report)"#,
+    ),
+];
+
+#[derive(Args)]
+pub struct Options {
+    /// Also run the races on one length, the fuzzer briefly, the huge transforms, and the GPU bundle on the double
+    #[arg(long)]
+    all: bool,
+}
 
 pub fn code_blocks(page: &Path, language: &str) -> Result<Vec<String>> {
     let text = fs::read_to_string(page)?;
@@ -38,7 +52,7 @@ fn scripts() -> Result<Vec<Vec<String>>> {
     Ok(scripts)
 }
 
-pub fn accept() -> Result<()> {
+pub fn accept(Options { all }: &Options) -> Result<()> {
     debian_packages("libfftw3-dev")?;
     let (scratch, steps) = (tempfile::tempdir()?, fs::read_to_string(in_workspace(".ci/run"))?);
     let program = scratch.path().join("program");
@@ -51,12 +65,17 @@ pub fn accept() -> Result<()> {
         runner.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&inherited));
     let variables = [mpi::install()?, vec![("PATH", env::join_paths(folders)?.into())]].concat();
 
+    let is_step = |line: &String| {
+        steps.contains(&format!("step {line}\n")) || steps.contains(&format!("step {line} --"))
+    };
+    let as_run = |line: String| match COSTLY.iter().find(|(sign, _)| line.contains(sign)) {
+        Some((_, form)) => all.then(|| form.replace("{}", &line)),
+        None => Some(line),
+    };
     let mut count = 0;
-    for mut script in scripts()? {
-        let is_step = |line: &str| {
-            steps.contains(&format!("step {line}\n")) || steps.contains(&format!("step {line} --"))
-        };
-        script.retain(|line| !is_step(line) && !TOO_COSTLY.iter().any(|it| line.contains(it)));
+    for script in scripts()? {
+        let script =
+            Vec::from_iter(script.into_iter().filter(|it| !is_step(it)).filter_map(as_run));
         count += script.len();
         let script = script.join("\n").replace("./program", &program.to_string_lossy());
         let script = script.replace("~/anyfft", &scratch.path().to_string_lossy());
@@ -64,7 +83,8 @@ pub fn accept() -> Result<()> {
         run(shell.args(["-exc", &script]).current_dir(in_workspace("")).envs(variables.clone()))?;
     }
     ensure!(count > 0, "the docs have no commands");
-    println!("{count} commands ran. The others are steps of .ci/run, or are too costly.");
+    let rest = if *all { "" } else { ", or need --all" };
+    println!("{count} commands ran. The others are steps of .ci/run{rest}.");
     Ok(())
 }
 

@@ -70,7 +70,7 @@ enum Subject {
     /// The crates, from their packages and from git, in projects outside the checkout
     Packages,
     /// The commands of the README and the manual
-    Docs,
+    Docs(docs::Options),
 }
 
 fn main() -> ExitCode {
@@ -92,7 +92,7 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Onnx(options) => references::accept_onnx(&options),
             Subject::Mpi => mpi::accept(),
             Subject::Packages => packages::accept().map(|()| ExitCode::SUCCESS),
-            Subject::Docs => docs::accept().map(|()| ExitCode::SUCCESS),
+            Subject::Docs(options) => docs::accept(&options).map(|()| ExitCode::SUCCESS),
         },
         Task::Install(options) => {
             install::install(&options, &Vec::new()).map(|()| ExitCode::SUCCESS)
@@ -109,7 +109,7 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Fftw(_) => fftw::install(),
                 Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
                 Subject::Mpi => mpi::install(),
-                Subject::Packages | Subject::Docs => Ok(Vec::new()),
+                Subject::Packages | Subject::Docs(_) => Ok(Vec::new()),
             };
             for (name, value) in variables? {
                 println!("export {name}={}", shlex::try_quote(&value.to_string_lossy())?);
