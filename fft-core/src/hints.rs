@@ -11,7 +11,7 @@ pub struct Hints {
     pub(crate) threads: usize,
     pub(crate) expected_calls: Option<u64>,
     pub(crate) measuring_milliseconds: Option<u64>,
-    pub(crate) strategy: OptimizeStrategy,
+    pub(crate) optimize: OptimizeStrategy,
 }
 
 impl Default for Hints {
@@ -20,7 +20,7 @@ impl Default for Hints {
             threads: 1,
             expected_calls: None,
             measuring_milliseconds: None,
-            strategy: OptimizeStrategy::default(),
+            optimize: OptimizeStrategy::default(),
         }
     }
 }
@@ -45,7 +45,7 @@ impl Hints {
     }
 
     /// Whether to favour little workspace or few passes.
-    pub fn strategy(&self) -> OptimizeStrategy {
-        self.strategy
+    pub fn optimize(&self) -> OptimizeStrategy {
+        self.optimize
     }
 }

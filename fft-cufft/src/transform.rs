@@ -4,6 +4,7 @@ use std::ffi::{c_int, c_longlong};
 use std::sync::Arc;
 
 use fft_core::backend::{ALIGNMENT, Operands};
+use fft_core::lowering::needs::Verdict;
 use fft_core::lowering::{Action, Primitive};
 use fft_core::{ArrayType, Error, Precision, Problem, Result};
 use fft_gpu::{Context, FftLibrary, GpuQueue};
@@ -30,7 +31,7 @@ pub struct CufftTransform {
 unsafe impl FftLibrary for CufftTransform {
     const MAX_RANK: usize = support::MAX_RANK;
 
-    fn takes(problem: &Problem) -> Result<(), &'static str> {
+    fn takes(problem: &Problem) -> Verdict {
         support::takes(problem)
     }
 

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use fft_core::backend::{Device, DeviceInfo, Memory};
+use fft_core::lowering::needs::Verdict;
 use fft_core::lowering::{Activity, Kernel, Limits, Lowered, Primitive, Vendor};
 use fft_core::{Error, Problem, Result};
 
@@ -22,7 +23,7 @@ pub unsafe trait FftLibrary: Primitive<Queue = GpuQueue> + Sized {
     const MAX_RANK: usize;
 
     /// As [`Vendor::takes`].
-    fn takes(problem: &Problem) -> Result<(), &'static str>;
+    fn takes(problem: &Problem) -> Verdict;
 
     /// As [`Vendor::build_transform`], for a problem that it takes.
     fn plan(context: &Arc<Context>, problem: &Problem) -> Result<Self>;
@@ -118,7 +119,7 @@ unsafe impl<L: FftLibrary> Vendor for GpuDevice<L> {
         Limits::new(L::MAX_RANK, geometry::MAX_AXES).needing_complex_alignment()
     }
 
-    fn takes(&self, problem: &Problem) -> Result<(), &'static str> {
+    fn takes(&self, problem: &Problem) -> Verdict {
         L::takes(problem)
     }
 

@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
 
 use fft_core::backend::{Backend, Device, DeviceInfo, DeviceKind};
+use fft_core::lowering::needs::Verdict;
 use fft_core::lowering::{Activity, Kernel, Limits, Lowered, Vendor};
 use fft_core::{Error, Problem, Result};
 
@@ -149,7 +150,7 @@ unsafe impl Vendor for OneMklDevice {
         }
     }
 
-    fn takes(&self, problem: &Problem) -> Result<(), &'static str> {
+    fn takes(&self, problem: &Problem) -> Verdict {
         support::takes(problem, self.0.info.kind())
     }
 

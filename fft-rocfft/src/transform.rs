@@ -5,6 +5,7 @@ use std::ptr;
 use std::sync::Arc;
 
 use fft_core::backend::Operands;
+use fft_core::lowering::needs::Verdict;
 use fft_core::lowering::{Action, Primitive};
 use fft_core::{ArrayType, Axis, Error, Placement, PlanKind, Precision, Problem, Result};
 use fft_gpu::{Context, FftLibrary, GpuQueue, Owned};
@@ -33,7 +34,7 @@ pub struct RocfftTransform {
 unsafe impl FftLibrary for RocfftTransform {
     const MAX_RANK: usize = support::MAX_RANK;
 
-    fn takes(problem: &Problem) -> Result<(), &'static str> {
+    fn takes(problem: &Problem) -> Verdict {
         support::takes(problem)
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyfft::backend::{ALIGNMENT, Device, HostMemory, HostQueue, Operands, Plan, Problem};
+use anyfft::lowering::needs::Verdict;
 use anyfft::lowering::{HostKernel, Kernel, Limits, Lowered, Primitive, Vendor};
 use anyfft::{DeviceInfo, DeviceKind, Error, Placement, PlanKind, Result};
 use fft_cpu::{CpuDevice, CpuPlan, Simd};
@@ -66,7 +67,7 @@ unsafe impl Vendor for Hostile {
         (self.0.limits)()
     }
 
-    fn takes(&self, problem: &Problem) -> Result<(), &'static str> {
+    fn takes(&self, problem: &Problem) -> Verdict {
         (self.0.takes)(problem)
     }
 

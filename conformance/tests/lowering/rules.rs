@@ -2,9 +2,8 @@
 
 use anyfft::backend::{Axis, Problem};
 use anyfft::lowering::Limits;
+use anyfft::lowering::needs::Verdict;
 use anyfft::{ArrayType, Placement, PlanKind, Precision};
-
-type Verdict = Result<(), &'static str>;
 
 #[derive(Clone, Copy)]
 pub struct Rules {

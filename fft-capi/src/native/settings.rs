@@ -104,7 +104,7 @@ impl Settings {
             MEASURING_LIMIT => {
                 hints.measuring_limit().map_or(vec![-1], |limit| widened(&[limit.as_millis()]))
             }
-            OPTIMIZE => vec![hints.strategy().encode()],
+            OPTIMIZE => vec![hints.optimize().encode()],
             _ => return Err(unknown(parameter)),
         })
     }

@@ -235,7 +235,7 @@ impl Descriptor {
 
     /// Hint: whether to favour little workspace or few passes.
     pub fn optimize(mut self, strategy: OptimizeStrategy) -> Self {
-        self.hints.strategy = strategy;
+        self.hints.optimize = strategy;
         self
     }
 }

@@ -70,8 +70,8 @@ impl Descriptor {
         if let Some(milliseconds) = hints.measuring_milliseconds {
             write!(f, "_limit_{milliseconds}")?;
         }
-        if hints.strategy != defaults.strategy {
-            write!(f, "_optimize_{}", hints.strategy)?;
+        if hints.optimize != defaults.optimize {
+            write!(f, "_optimize_{}", hints.optimize)?;
         }
         Ok(())
     }
@@ -98,7 +98,7 @@ impl Descriptor {
             "limit" => {
                 self.hints.measuring_milliseconds = Some(number("measuring limit", words.next())?);
             }
-            "optimize" => self.hints.strategy = words.name(OptimizeStrategy::ALL)?,
+            "optimize" => self.hints.optimize = words.name(OptimizeStrategy::ALL)?,
             "cb" => return Err(Error::unsupported("load and store callbacks (`_CB`)")),
             "multigpu" => {
                 return Err(Error::unsupported("one plan on several GPUs (`_multigpu`)"));

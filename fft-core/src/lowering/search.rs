@@ -25,7 +25,7 @@ pub(super) fn lower(problem: &Problem, limits: Limits, takes: Takes<'_>) -> Resu
     let run =
         if problem.kind() == PlanKind::RealToReal { real_to_real::lower } else { Search::run };
     let whole = run(problem, Repeat::ONCE, limits, takes)?;
-    if problem.hints().strategy() != OptimizeStrategy::MinimizeBuffer || whole.temporaries() == 0 {
+    if problem.hints().optimize() != OptimizeStrategy::MinimizeBuffer || whole.temporaries() == 0 {
         return Ok(whole);
     }
     let Some((slice, slices)) = sliced(problem) else { return Ok(whole) };
@@ -97,7 +97,7 @@ impl Search<'_> {
                 Err(why) => why,
             },
         };
-        let buffer_cost = match problem.hints().strategy() {
+        let buffer_cost = match problem.hints().optimize() {
             OptimizeStrategy::MinimizeBuffer => 1e4 * COPY,
             OptimizeStrategy::BalanceBufferFusion => COPY,
             OptimizeStrategy::MaximizeFusion => 1.0,

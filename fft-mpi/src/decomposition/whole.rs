@@ -133,7 +133,7 @@ impl Whole {
             .norm(whole.normalization())
             .scale(if has_last { whole.scale_factor() } else { 1.0 })
             .threads(hints.threads())
-            .optimize(hints.strategy());
+            .optimize(hints.optimize());
         let part = hints.expected_calls().into_iter().fold(part, Descriptor::expected_calls);
         hints.measuring_limit().into_iter().fold(part, Descriptor::measuring_limit)
     }
