@@ -98,7 +98,7 @@ c        But its kinds are reversed all the same.
       call dfftw_destroy_plan(p)
       call check(maxval(abs(s - t*l*m*k)) .lt. 1d-12, 53)
 
-      call dfftw_set_timelimit(1d0)
+      call dfftw_set_timelimit(3600d0)
       call dfftw_plan_dft_2d(p, l, m, x, y, FFTW_FORWARD, FFTW_MEASURE)
       call wave(x, r, t)
       call dfftw_execute(p)

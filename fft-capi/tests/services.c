@@ -48,7 +48,8 @@ static void wisdom(void) {
     CHECK(!had_wisdom());
     X(set_timelimit)(0);
     X(destroy_plan)(X(plan_dft_1d)(LENGTH, x, y, FFTW_FORWARD, FFTW_MEASURE));
-    X(set_timelimit)(0.5);
+    /* No load on the machine uses this up. A limit that runs out leaves no wisdom. */
+    X(set_timelimit)(3600);
     CHECK(!had_wisdom());
     X(destroy_plan)(X(plan_dft_1d)(LENGTH, x, y, FFTW_FORWARD, FFTW_MEASURE));
     char *text = X(export_wisdom_to_string)();
