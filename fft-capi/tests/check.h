@@ -17,6 +17,10 @@ static inline void check(int holds, const char *condition, const char *file, int
 }
 
 /* The same value for the same index, between -1 and 1. */
-static inline double noise(long index) { return sin((double)(index * index) + 1); }
+static inline double noise(long index) {
+    unsigned long long bits = (index + 1ULL) * 0x9e3779b97f4a7c15ULL;
+    bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15ULL;
+    return (double)(bits >> 11) / 0x1p52 - 1;
+}
 
 #endif
