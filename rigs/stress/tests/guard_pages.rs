@@ -28,7 +28,10 @@ fn map(bytes: usize) -> *mut u8 {
         let all = libc::mmap(null_mut(), inner + 2 * page(), libc::PROT_NONE, flags, -1, 0);
         assert_ne!(all, libc::MAP_FAILED);
         let first = all.byte_add(page());
-        assert_eq!(libc::mprotect(first, inner, libc::PROT_READ | libc::PROT_WRITE), 0);
+        // QEMU refuses to protect no bytes.
+        assert!(
+            inner == 0 || libc::mprotect(first, inner, libc::PROT_READ | libc::PROT_WRITE) == 0
+        );
         first.byte_add(if IS_AT_END.get() { inner - bytes } else { 0 }).cast()
     }
 }
