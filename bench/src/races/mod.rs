@@ -68,21 +68,34 @@ impl<'a> Rival<'a> {
     }
 }
 
-/// Refuses rivals whose results differ, and leaves input on which they can run for ever.
-pub fn compare(descriptor: &Descriptor, arrays: &Arrays, rivals: &mut [Rival<'_>]) -> Result<()> {
-    let mut first = None;
+/// The rivals whose results differ from the first one's, each with its distance in units of ε.
+/// It leaves input on which they can run for ever.
+pub fn strays(
+    descriptor: &Descriptor,
+    arrays: &Arrays,
+    rivals: &mut [Rival<'_>],
+) -> Vec<(&'static str, f64)> {
+    let (mut first, mut strays) = (None, Vec::new());
     for rival in rivals {
         arrays.fill(noise);
         (rival.run)(1);
         let result = arrays.result();
         let expected = first.get_or_insert_with(|| result.clone());
-        let is_close =
-            bench::relative_error(&result, expected) < 100.0 * descriptor.precision().epsilon();
-        ensure!(is_close, "{} has another result for {descriptor}", rival.name);
+        let distance = bench::relative_error(&result, expected) / descriptor.precision().epsilon();
+        if distance.is_nan() || distance >= 100.0 {
+            strays.push((rival.name, distance));
+        }
     }
     if descriptor.placement() == Placement::InPlace || descriptor.is_input_disposable() {
         arrays.fill(|_| 0.0);
     }
+    strays
+}
+
+/// Refuses any [`strays`].
+pub fn compare(descriptor: &Descriptor, arrays: &Arrays, rivals: &mut [Rival<'_>]) -> Result<()> {
+    let strays = strays(descriptor, arrays, rivals);
+    ensure!(strays.is_empty(), "the results of {descriptor} differ, in units of ε: {strays:?}");
     Ok(())
 }
 
@@ -104,4 +117,24 @@ pub fn summarize<const N: usize>(names: [&str; N], rows: &[[f64; N]]) {
             (values.clone().fold(f64::INFINITY, f64::min), values.clone().fold(0.0, f64::max));
         println!("{name}: {:.2}x, from {least:.2}x to {most:.2}x", geometric_mean(values));
     }
+}
+
+#[test]
+fn each_rival_with_another_result_is_named() {
+    let descriptor = &Descriptor::complex_forward::<f64>([8]);
+    let arrays = &Arrays::new(descriptor, 0).unwrap();
+    let gives = |name, value: f64| {
+        Rival::new(name, move |_| {
+            arrays.fill(|_| value);
+            arrays.copy();
+        })
+    };
+    let off_by = |epsilons: f64| 1.0 + epsilons * descriptor.precision().epsilon();
+    let mut rivals =
+        [("first", 1.0), ("near", off_by(8.0)), ("far", off_by(128.0)), ("nan", f64::NAN)]
+            .map(|(name, value)| gives(name, value));
+    let names = Vec::from_iter(strays(descriptor, arrays, &mut rivals).iter().map(|it| it.0));
+    assert_eq!(names, ["far", "nan"]);
+    assert!(compare(descriptor, arrays, &mut rivals[..2]).is_ok());
+    assert!(compare(descriptor, arrays, &mut rivals).is_err());
 }

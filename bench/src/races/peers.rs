@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{Field, Rival, compare, geometric_mean, time};
+use super::{Field, Rival, geometric_mean, strays, time};
 use crate::abi::{ESTIMATE, MEASURE, Request};
 use crate::arrays::Arrays;
 use crate::cases::{self, Case};
@@ -79,7 +79,12 @@ fn race_one(field: &Field, case: Case) -> Result<Row> {
     // Its wrapper refuses some transforms.
     rivals.extend(field.mkl.iter().flat_map(|mkl| Rival::planned("oneMKL", mkl, request, MEASURE)));
     rivals.extend(rust_peers::rivals(descriptor, arrays));
-    compare(descriptor, arrays, &mut rivals)?;
+    for (name, distance) in strays(descriptor, arrays, &mut rivals) {
+        let fault = format!("`{name}` is {distance:.0} ε from FFTW's result for {descriptor}");
+        // To leave an inexact peer out would flatter us.
+        ensure!(PEERS.contains(&name), fault);
+        eprintln!("{fault}, and is timed all the same");
+    }
     rivals.push(Rival::new("copy", |calls| {
         (0..calls).for_each(|_| std::hint::black_box(arrays).copy())
     }));
