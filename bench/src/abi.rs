@@ -3,8 +3,8 @@
 use std::ffi::{CString, c_char, c_int, c_uint, c_void};
 use std::path::Path;
 
-use anyfft::{Descriptor, Placement, PlanKind, Precision, R2rKind};
-use anyhow::{Context, Result, bail};
+use anyfft::{Descriptor, PlanKind, Precision, R2rKind};
+use anyhow::{Context, Result, bail, ensure};
 use libloading::Library;
 
 use crate::arrays::Arrays;
@@ -57,6 +57,7 @@ macro_rules! functions {
 
 functions! {
     plan_guru64_dft(c_int, Dims, c_int, Dims, Pointer, Pointer, c_int, c_uint) -> Pointer;
+    plan_guru64_split_dft(c_int, Dims, c_int, Dims, Pointer, Pointer, Pointer, Pointer, c_uint) -> Pointer;
     plan_guru64_dft_r2c(c_int, Dims, c_int, Dims, Pointer, Pointer, c_uint) -> Pointer;
     plan_guru64_dft_c2r(c_int, Dims, c_int, Dims, Pointer, Pointer, c_uint) -> Pointer;
     plan_guru64_r2r(c_int, Dims, c_int, Dims, Pointer, Pointer, *const c_int, c_uint) -> Pointer;
@@ -77,13 +78,14 @@ pub struct Request<'a> {
     axes: Vec<Dim>,
     batch: Vec<Dim>,
     r2r_kinds: Vec<c_int>,
-    pointers: [Pointer; 2],
+    /// The first and the last plane of the input and of the output.
+    pointers: [[Pointer; 2]; 2],
 }
 
 pub struct AbiPlan<'a>(Pointer, &'a Functions);
 
 impl<'a> Request<'a> {
-    /// `arrays` were made for `descriptor`, which is interleaved and has no offset.
+    /// `arrays` were made for `descriptor`, which has no offset.
     pub fn new(descriptor: &'a Descriptor, arrays: &'a Arrays) -> Self {
         use R2rKind::*;
         let dims = |lengths: &[usize], input: &[isize], output: &[isize]| {
@@ -92,14 +94,12 @@ impl<'a> Request<'a> {
         let numbers = [R2hc, Hc2r, Dht, Dct1, Dct3, Dct2, Dct4, Dst1, Dst3, Dst2, Dst4];
         let number = |kind| numbers.iter().take_while(|&other| other != kind).count() as c_int;
         let (input, output) = (descriptor.input_layout(), descriptor.output_layout());
-        let is_in_place = descriptor.placement() == Placement::InPlace;
         Self {
             descriptor,
             axes: dims(descriptor.lengths(), input.strides(), output.strides()),
             batch: dims(descriptor.batch_lengths(), input.distances(), output.distances()),
             r2r_kinds: descriptor.r2r_kinds().iter().map(number).collect(),
-            pointers: [if is_in_place { arrays.output() } else { arrays.input() }, arrays.output()]
-                .map(<*mut u8>::cast),
+            pointers: arrays.pointers().map(|planes| planes.map(<*mut u8>::cast)),
         }
     }
 }
@@ -146,30 +146,53 @@ impl Abi {
 
     /// Measuring may overwrite the arrays.
     pub fn plan<'a>(&'a self, request: &Request<'a>, effort: c_uint) -> Result<AbiPlan<'a>> {
-        let Request { descriptor, axes, batch, r2r_kinds, pointers: [x, y] } = request;
+        let Request { descriptor, axes, batch, r2r_kinds, pointers } = request;
+        let [[x, x_imaginary], [y, y_imaginary]] = *pointers;
         let (it, kind) = (self.functions(descriptor.precision()), descriptor.kind());
         let (rank, axes, count, batch) =
             (axes.len() as c_int, axes.as_ptr(), batch.len() as c_int, batch.as_ptr());
         let keeps_input = x != y && !descriptor.is_input_disposable();
         let flags = effort | if keeps_input { PRESERVE_INPUT } else { 0 };
+        let is_split = x != x_imaginary;
+        let is_complex = matches!(kind, PlanKind::ComplexForward | PlanKind::ComplexInverse);
+        ensure!(
+            is_split == (y != y_imaginary) && (is_complex || !is_split),
+            "{descriptor} is planar, so it must be complex and planar on both sides"
+        );
         // SAFETY: the lists have these lengths, and the arrays suit them and outlive the plan.
         let plan = unsafe {
             (it.set_threads)(descriptor.hints().threads() as c_int);
             match kind {
                 PlanKind::RealForward => {
-                    (it.plan_guru64_dft_r2c)(rank, axes, count, batch, *x, *y, flags)
+                    (it.plan_guru64_dft_r2c)(rank, axes, count, batch, x, y, flags)
                 }
                 PlanKind::RealInverse => {
-                    (it.plan_guru64_dft_c2r)(rank, axes, count, batch, *x, *y, flags)
+                    (it.plan_guru64_dft_c2r)(rank, axes, count, batch, x, y, flags)
                 }
-                PlanKind::RealToReal => (it.plan_guru64_r2r)(
+                PlanKind::RealToReal => {
+                    (it.plan_guru64_r2r)(rank, axes, count, batch, x, y, r2r_kinds.as_ptr(), flags)
+                }
+                // It has no sign: exchanging the planes gives the inverse.
+                PlanKind::ComplexInverse if is_split => (it.plan_guru64_split_dft)(
                     rank,
                     axes,
                     count,
                     batch,
-                    *x,
-                    *y,
-                    r2r_kinds.as_ptr(),
+                    x_imaginary,
+                    x,
+                    y_imaginary,
+                    y,
+                    flags,
+                ),
+                _ if is_split => (it.plan_guru64_split_dft)(
+                    rank,
+                    axes,
+                    count,
+                    batch,
+                    x,
+                    x_imaginary,
+                    y,
+                    y_imaginary,
                     flags,
                 ),
                 _ => (it.plan_guru64_dft)(
@@ -177,8 +200,8 @@ impl Abi {
                     axes,
                     count,
                     batch,
-                    *x,
-                    *y,
+                    x,
+                    y,
                     if kind.is_inverse() { 1 } else { -1 },
                     flags,
                 ),

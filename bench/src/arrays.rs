@@ -1,68 +1,129 @@
 //! The input and the output that all rivals of a case share.
 
 use anyfft::backend::{HostMemory, Memory};
-use anyfft::{Descriptor, Precision};
+use anyfft::{Descriptor, Layout, Placement, PlanKind, Precision};
 use anyhow::Result;
 
 pub struct Arrays {
-    memory: [HostMemory; 2],
+    /// The planes of the input and of the output: two each if they are planar, and otherwise one.
+    memory: [Vec<HostMemory>; 2],
+    /// The size of each plane of the input and of the output.
     pub bytes: [usize; 2],
-    precision: Precision,
-    /// How far each is from a cache line's start.
+    descriptor: Descriptor,
+    /// How far each plane is from a cache line's start.
     shift: usize,
 }
 
 impl Arrays {
     /// Zeros, which start `shift` bytes into a cache line.
     pub fn new(descriptor: &Descriptor, shift: usize) -> Result<Self> {
-        let bytes = descriptor.validate()?.plane_bytes().map(|planes| planes[0]);
-        let [input, output] = bytes.map(|bytes| HostMemory::new(bytes + shift));
+        let sizes = descriptor.validate()?.plane_bytes();
+        let bytes = sizes.map(|planes| planes[0].max(planes[1]));
+        let [input, output] = [0, 1].map(|side| {
+            let count = if sizes[side][1] == 0 { 1 } else { 2 };
+            (0..count).map(|_| HostMemory::new(bytes[side] + shift)).collect::<Result<_, _>>()
+        });
         let arrays =
-            Self { memory: [input?, output?], bytes, precision: descriptor.precision(), shift };
+            Self { memory: [input?, output?], bytes, descriptor: descriptor.clone(), shift };
         arrays.fill(|_| 0.0);
         Ok(arrays)
     }
 
-    pub fn input(&self) -> *mut u8 {
-        self.memory[0].address().wrapping_add(self.shift)
+    fn planes(&self, side: usize) -> impl Iterator<Item = *mut u8> {
+        self.memory[side].iter().map(|plane| plane.address().wrapping_add(self.shift))
     }
 
-    pub fn output(&self) -> *mut u8 {
-        self.memory[1].address().wrapping_add(self.shift)
+    /// The first and the last plane of what a transform reads, and the same of what it writes.
+    pub fn pointers(&self) -> [[*mut u8; 2]; 2] {
+        let is_in_place = self.descriptor.placement() == Placement::InPlace;
+        [usize::from(is_in_place), 1].map(|side| {
+            let planes = &self.memory[side];
+            [0, planes.len() - 1].map(|plane| planes[plane].address().wrapping_add(self.shift))
+        })
     }
 
-    /// Gives each real of both arrays the value for its index.
+    /// Gives each real of both arrays the value for its index, which runs on through the planes.
     pub fn fill(&self, value: impl Fn(usize) -> f64) {
-        for (start, bytes) in [self.input(), self.output()].into_iter().zip(self.bytes) {
-            for index in 0..bytes / self.precision.bytes() {
-                // SAFETY: the array has this many reals, and nothing runs on it meanwhile.
-                unsafe {
-                    match self.precision {
-                        Precision::Double => start.cast::<f64>().add(index).write(value(index)),
-                        _ => start.cast::<f32>().add(index).write(value(index) as f32),
-                    }
+        for (side, bytes) in self.bytes.into_iter().enumerate() {
+            let reals = bytes / self.descriptor.precision().bytes();
+            for (number, plane) in self.planes(side).enumerate() {
+                for index in 0..reals {
+                    // SAFETY: the plane has this many reals.
+                    unsafe { self.write(plane, index, value(number * reals + index)) }
                 }
             }
         }
     }
 
-    /// The reals of the output.
-    pub fn result(&self) -> Vec<f64> {
-        // SAFETY: as for filling.
-        let read = |index| unsafe {
-            match self.precision {
-                Precision::Double => self.output().cast::<f64>().add(index).read(),
-                _ => self.output().cast::<f32>().add(index).read().into(),
+    /// Fills them with [`noise`] on which every library must agree.
+    pub fn fill_with_valid_noise(&self) {
+        self.fill(noise);
+        let layout = self.descriptor.input_layout();
+        if self.descriptor.kind() != PlanKind::RealInverse || layout.array_type().is_planar() {
+            return;
+        }
+        // Bins 0 and n/2 of the last axis must be Hermitian along the others, as a real constant is.
+        let length = self.descriptor.lengths().last().copied().unwrap_or(1);
+        let input = self.pointers()[0][0];
+        for (position, element) in self.elements(&layout).into_iter().enumerate() {
+            if (2 * (position % (length / 2 + 1))).is_multiple_of(length) {
+                // SAFETY: the array was sized for this layout.
+                unsafe {
+                    self.write(input, 2 * element, 0.25);
+                    self.write(input, 2 * element + 1, 0.0);
+                }
             }
-        };
-        (0..self.bytes[1] / self.precision.bytes()).map(read).collect()
+        }
+    }
+
+    /// The reals of the output, plane after plane. It skips padding, which libraries leave as they like.
+    pub fn result(&self) -> Vec<f64> {
+        let layout = self.descriptor.output_layout();
+        let parts = if layout.array_type().is_interleaved() { 2 } else { 1 };
+        let (elements, mut reals) = (self.elements(&layout), Vec::new());
+        for plane in self.planes(1) {
+            let indices =
+                elements.iter().flat_map(|element| parts * element..parts * (element + 1));
+            // SAFETY: the plane was sized for this layout, and nothing runs on it meanwhile.
+            reals.extend(indices.map(|index| unsafe {
+                match self.descriptor.precision() {
+                    Precision::Double => plane.cast::<f64>().add(index).read(),
+                    _ => plane.cast::<f32>().add(index).read().into(),
+                }
+            }));
+        }
+        reals
     }
 
     /// A plain copy of as much as the smaller has.
     pub fn copy(&self) {
-        // SAFETY: they are apart, and both have this size.
+        for (input, output) in self.planes(0).zip(self.planes(1)) {
+            // SAFETY: they are apart, and both have this size.
+            unsafe { output.copy_from_nonoverlapping(input, self.bytes[0].min(self.bytes[1])) }
+        }
+    }
+
+    /// Where each element lies, with the batch slowest and the last axis fastest.
+    fn elements(&self, layout: &Layout) -> Vec<usize> {
+        let batch = self.descriptor.batch_lengths().iter().zip(layout.distances());
+        let axes = batch.chain(layout.lengths().iter().zip(layout.strides()));
+        axes.fold(vec![layout.offsets()[0]], |starts, (&length, &stride)| {
+            let line = |start: usize| {
+                (0..length as isize).map(move |index| start.wrapping_add_signed(index * stride))
+            };
+            starts.into_iter().flat_map(line).collect()
+        })
+    }
+
+    /// # Safety
+    /// `plane` is one of these arrays' and has a real at `index`.
+    unsafe fn write(&self, plane: *mut u8, index: usize, value: f64) {
+        // SAFETY: the caller vouches for the place, and nothing runs on the arrays meanwhile.
         unsafe {
-            self.output().copy_from_nonoverlapping(self.input(), self.bytes[0].min(self.bytes[1]))
+            match self.descriptor.precision() {
+                Precision::Double => plane.cast::<f64>().add(index).write(value),
+                _ => plane.cast::<f32>().add(index).write(value as f32),
+            }
         }
     }
 }

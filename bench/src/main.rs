@@ -11,7 +11,7 @@ mod rust_peers;
 use std::path::PathBuf;
 
 use abi::Abi;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use races::Field;
 
@@ -25,7 +25,10 @@ struct Options {
     /// Run this transform instead of the race's own; may be repeated
     #[arg(long = "token", value_name = "TOKEN")]
     tokens: Vec<String>,
-    /// Where the race against the peers writes its table and its plot
+    /// Race the peers on the rows of this file, which has the form of bench/wild.tsv
+    #[arg(long, value_name = "FILE", conflicts_with = "tokens")]
+    cases: Option<PathBuf>,
+    /// Where a race against the peers writes its table and its plot, named speed, wild or cases
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
     /// The folder of FFTW's libraries [default: the system's]
@@ -43,6 +46,8 @@ struct Options {
 enum Race {
     /// Every peer, on the standard cases
     Peers,
+    /// Every peer, on the layouts and the planning that programs use
+    Wild,
     /// The time that planning with ESTIMATE takes
     Planning,
     /// Inverse, in place and unaligned, beside the plain case
@@ -60,7 +65,11 @@ enum Race {
 }
 
 fn main() -> Result<()> {
-    let Options { words, race, tokens, out, fftw, fftw_wisdom, mkl } = Options::parse();
+    let Options { words, race, tokens, cases, out, fftw, fftw_wisdom, mkl } = Options::parse();
+    ensure!(
+        cases.is_none() || matches!(race, Race::Peers | Race::Wild),
+        "--cases goes only with the races `peers` and `wild`"
+    );
     let fftw = ["f", ""]
         .map(|it| fftw.clone().unwrap_or_default().join(format!("libfftw3{it}_threads.so.3")));
     let field = &Field {
@@ -73,7 +82,14 @@ fn main() -> Result<()> {
     };
     println!("{}", anyfft::Device::named_or_cpu()?);
     match race {
-        Race::Peers => races::peers::race(field, out.as_deref()),
+        Race::Peers | Race::Wild => {
+            let (name, cases) = match (cases, race) {
+                (Some(file), _) => ("cases", cases::of_file(&file)?),
+                (None, Race::Wild) => ("wild", cases::wild()?),
+                (None, _) => ("speed", cases::standard()?),
+            };
+            races::peers::race(field, cases, out.map(|folder| folder.join(name)).as_deref())
+        }
         Race::Planning => races::planning::race(field),
         Race::Variants => races::variants::race(field),
         Race::Threads => races::threads::race(field),

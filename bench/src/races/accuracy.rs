@@ -19,7 +19,7 @@ pub fn race(field: &Field) -> Result<()> {
     let lengths = SMOOTH.map(|n| ("smooth", n)).into_iter().chain(PRIMES.map(|n| ("prime", n)));
     let cases = lengths.flat_map(|(group, n)| {
         [Descriptor::complex_forward::<f32>([n]), Descriptor::complex_forward::<f64>([n])]
-            .map(|it| Case { group, descriptor: it.batch(BINS.div_ceil(n)) })
+            .map(|it| Case::new(group, it.batch(BINS.div_ceil(n))))
     });
     println!("{:<36}{:>9}{:>9}", "relative L2 error, in ε", "anyfft", "FFTW");
     let mut rows = Vec::new();

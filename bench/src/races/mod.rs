@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 use bench::timing;
 
 use crate::abi::{Abi, Request};
-use crate::arrays::{Arrays, noise};
+use crate::arrays::Arrays;
 use crate::cases::Case;
 
 /// The libraries, and which cases to run.
@@ -77,7 +77,7 @@ pub fn strays(
 ) -> Vec<(&'static str, f64)> {
     let (mut first, mut strays) = (None, Vec::new());
     for rival in rivals {
-        arrays.fill(noise);
+        arrays.fill_with_valid_noise();
         (rival.run)(1);
         let result = arrays.result();
         let expected = first.get_or_insert_with(|| result.clone());
