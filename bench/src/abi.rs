@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_char, c_int, c_uint, c_void};
 use std::path::Path;
 
-use anyfft::{Descriptor, PlanKind, Precision, R2rKind};
+use anyfft::{ArrayType, Descriptor, PlanKind, Precision, R2rKind};
 use anyhow::{Context, Result, bail, ensure};
 use libloading::Library;
 
@@ -78,6 +78,7 @@ pub struct Request<'a> {
     axes: Vec<Dim>,
     batch: Vec<Dim>,
     r2r_kinds: Vec<c_int>,
+    has_real_input: bool,
     /// The first and the last plane of the input and of the output.
     pointers: [[Pointer; 2]; 2],
 }
@@ -94,11 +95,18 @@ impl<'a> Request<'a> {
         let numbers = [R2hc, Hc2r, Dht, Dct1, Dct3, Dct2, Dct4, Dst1, Dst3, Dst2, Dst4];
         let number = |kind| numbers.iter().take_while(|&other| other != kind).count() as c_int;
         let (input, output) = (descriptor.input_layout(), descriptor.output_layout());
+        let mut axes: Vec<Dim> = dims(descriptor.lengths(), input.strides(), output.strides());
+        let mut batch = dims(descriptor.batch_lengths(), input.distances(), output.distances());
+        // To FFTW, a copy is a batch of transforms of rank 0.
+        if descriptor.kind() == PlanKind::Copy {
+            batch.append(&mut axes);
+        }
         Self {
             descriptor,
-            axes: dims(descriptor.lengths(), input.strides(), output.strides()),
-            batch: dims(descriptor.batch_lengths(), input.distances(), output.distances()),
+            axes,
+            batch,
             r2r_kinds: descriptor.r2r_kinds().iter().map(number).collect(),
+            has_real_input: input.array_type() == ArrayType::Real,
             pointers: arrays.pointers().map(|planes| planes.map(<*mut u8>::cast)),
         }
     }
@@ -146,7 +154,7 @@ impl Abi {
 
     /// Measuring may overwrite the arrays.
     pub fn plan<'a>(&'a self, request: &Request<'a>, effort: c_uint) -> Result<AbiPlan<'a>> {
-        let Request { descriptor, axes, batch, r2r_kinds, pointers } = request;
+        let Request { descriptor, axes, batch, r2r_kinds, has_real_input, pointers } = request;
         let [[x, x_imaginary], [y, y_imaginary]] = *pointers;
         let (it, kind) = (self.functions(descriptor.precision()), descriptor.kind());
         let (rank, axes, count, batch) =
@@ -169,7 +177,7 @@ impl Abi {
                 PlanKind::RealInverse => {
                     (it.plan_guru64_dft_c2r)(rank, axes, count, batch, x, y, flags)
                 }
-                PlanKind::RealToReal => {
+                PlanKind::RealToReal | PlanKind::Copy if *has_real_input => {
                     (it.plan_guru64_r2r)(rank, axes, count, batch, x, y, r2r_kinds.as_ptr(), flags)
                 }
                 // It has no sign: exchanging the planes gives the inverse.

@@ -17,16 +17,20 @@ pub struct Arrays {
 impl Arrays {
     /// Zeros, which start `shift` bytes into a cache line.
     pub fn new(descriptor: &Descriptor, shift: usize) -> Result<Self> {
+        let arrays = Self::untouched(descriptor, shift)?;
+        arrays.fill(|_| 0.0);
+        Ok(arrays)
+    }
+
+    /// The same, but their pages are not yet resident.
+    pub fn untouched(descriptor: &Descriptor, shift: usize) -> Result<Self> {
         let sizes = descriptor.validate()?.plane_bytes();
         let bytes = sizes.map(|planes| planes[0].max(planes[1]));
         let [input, output] = [0, 1].map(|side| {
             let count = if sizes[side][1] == 0 { 1 } else { 2 };
             (0..count).map(|_| HostMemory::new(bytes[side] + shift)).collect::<Result<_, _>>()
         });
-        let arrays =
-            Self { memory: [input?, output?], bytes, descriptor: descriptor.clone(), shift };
-        arrays.fill(|_| 0.0);
-        Ok(arrays)
+        Ok(Self { memory: [input?, output?], bytes, descriptor: descriptor.clone(), shift })
     }
 
     fn planes(&self, side: usize) -> impl Iterator<Item = *mut u8> {

@@ -118,6 +118,7 @@ impl fmt::Display for Case {
             (_, Some(kind)) => kind.as_str(),
             (PlanKind::RealForward, _) => "r2c",
             (PlanKind::RealInverse, _) => "c2r",
+            (PlanKind::Copy, _) => "copy",
             _ => "c2c",
         };
         let shape: Vec<_> = it.lengths().iter().map(usize::to_string).collect();

@@ -40,6 +40,12 @@ struct Options {
     /// oneMKL's libmkl_rt
     #[arg(long, value_name = "FILE")]
     mkl: Option<PathBuf>,
+    /// In a child of the memory race: the library to measure
+    #[arg(long, hide = true)]
+    peak_of: Option<races::memory::Library>,
+    /// In such a child: the index of its case among those selected
+    #[arg(long, hide = true, default_value_t)]
+    peak_row: usize,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,12 +66,15 @@ enum Race {
     Middle,
     /// Rounding error
     Accuracy,
+    /// Peak memory beyond the arrays, beside FFTW's
+    Memory,
     /// What the array functions and the rustfft adapter add to a call
     Calls,
 }
 
 fn main() -> Result<()> {
-    let Options { words, race, tokens, cases, out, fftw, fftw_wisdom, mkl } = Options::parse();
+    let Options { words, race, tokens, cases, out, fftw, fftw_wisdom, mkl, peak_of, peak_row } =
+        Options::parse();
     ensure!(
         cases.is_none() || matches!(race, Race::Peers | Race::Wild),
         "--cases goes only with the races `peers` and `wild`"
@@ -80,6 +89,9 @@ fn main() -> Result<()> {
         tokens: cases::of_tokens("token", &tokens)?,
         words,
     };
+    if let Some(library) = peak_of {
+        return races::memory::print_peak(field, library, peak_row);
+    }
     println!("{}", anyfft::Device::named_or_cpu()?);
     match race {
         Race::Peers | Race::Wild => {
@@ -96,6 +108,7 @@ fn main() -> Result<()> {
         Race::Espresso => races::layouts::espresso(field),
         Race::Middle => races::layouts::middle_axis(field),
         Race::Accuracy => races::accuracy::race(field),
+        Race::Memory => races::memory::race(field),
         Race::Calls => races::calls::race(),
     }
 }

@@ -3,6 +3,7 @@
 pub mod accuracy;
 pub mod calls;
 pub mod layouts;
+pub mod memory;
 pub mod peers;
 pub mod planning;
 pub mod threads;
