@@ -23,6 +23,8 @@ pub mod lowering;
 mod names;
 mod problem;
 mod r2r;
+#[cfg(feature = "serde")]
+mod serialization;
 mod step;
 mod vocabulary;
 

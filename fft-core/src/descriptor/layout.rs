@@ -1,22 +1,7 @@
 //! Where the elements of each side lie, and the defaults for what the user leaves unsaid.
 
-use super::Descriptor;
+use super::fields::{Descriptor, LayoutRequest};
 use crate::{ArrayType, Placement, PlanKind};
-
-/// One side's layout as the user gave it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct LayoutRequest {
-    pub array_type: ArrayType,
-    pub strides: Option<Vec<isize>>,
-    pub distances: Option<Vec<isize>>,
-    pub offsets: Option<[usize; 2]>,
-}
-
-impl LayoutRequest {
-    pub fn of(array_type: ArrayType) -> Self {
-        Self { array_type, strides: None, distances: None, offsets: None }
-    }
-}
 
 /// One side of a [`Descriptor`], with the defaults filled in.
 ///

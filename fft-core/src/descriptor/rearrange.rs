@@ -1,11 +1,18 @@
-//! Copies that rearrange a packed array: channel shuffles, and permutations of the axes.
+//! Copies that rearrange an array: between any two layouts, channel shuffles, and permutations of the axes.
 
 use super::Descriptor;
 use super::layout::packed_strides;
-use crate::{Element, Error, Result};
+use crate::{ArrayType, Element, Error, PlanKind, Result};
 
-/// Rearranging a packed, row-major array. [`inverse`](Self::inverse) gives the way back.
+/// Rearranging an array, which is packed and row-major by default. [`inverse`](Self::inverse)
+/// gives the way back.
 impl Descriptor {
+    /// Moves an array of `E` from one layout to another: with suitable strides, a transpose.
+    pub fn copy<E: Element>(lengths: impl AsRef<[usize]>) -> Self {
+        let array = if E::IS_COMPLEX { ArrayType::ComplexInterleaved } else { ArrayType::Real };
+        Self::new(PlanKind::Copy, E::PRECISION, lengths).input_type(array).output_type(array)
+    }
+
     /// The channel shuffle, as oneDNN defines it. Along an axis of length `C` with groups of `G`,
     /// `output[u + v·C/G] = input[u·G + v]`. Its [`inverse`](Self::inverse) is the backward form.
     ///

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::{Descriptor, LayoutRequest};
+use super::fields::{Descriptor, LayoutRequest};
 use crate::{ArrayType, Error, Hints, Norm, OptimizeStrategy, PlanKind, R2rKind, Result};
 
 /// The factor that rocFFT's tests mean by a bare `_scale`.

@@ -1,7 +1,7 @@
 //! The arrays in which a problem's data could rest between steps.
 
 use super::Format;
-use super::schedule::{Buffer, Place};
+use super::place::{Buffer, Place};
 use crate::backend::ALIGNMENT;
 use crate::{ArrayType, Axis, Error, Placement, PlanKind, Problem, R2rKind, Result, Side};
 
@@ -27,7 +27,7 @@ pub(super) struct Arrays {
     pub rank: usize,
     /// For each transform axis of a real-to-real problem.
     pub r2r_kinds: Vec<R2rKind>,
-    /// On the real side, if there is one.
+    /// The length of each axis. For a real transform they are those of the real side.
     lengths: Vec<usize>,
     pub all: Vec<Array>,
     /// The size of either temporary buffer.
@@ -106,7 +106,8 @@ impl Arrays {
             || pads(output, input)
     }
 
-    /// A batch that runs backwards on both sides is the same batch from its other end.
+    /// Walks each batch axis that runs backwards on both sides from its other end, since libraries
+    /// want positive strides.
     fn turn_reversed_batches(&mut self) {
         for axis in self.rank..self.lengths.len() {
             if self.all.iter().all(|array| array.strides[axis] <= 0) {
@@ -120,8 +121,8 @@ impl Arrays {
         }
     }
 
-    /// Packed arrays in two buffers, in each rotation of the axes. A rotation has the axes that come
-    /// next as one packed transform, and all the others as one batch.
+    /// Adds a packed array for each of the two temporary buffers and each rotation of the axes. With
+    /// the axes to transform next rotated to the front, all the others merge into one batch axis.
     fn add_temporaries(&mut self) -> Result<()> {
         let precision = self.all[INPUT].format.widened().precision();
         let [real, complex] =

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::arrays::{Array, Arrays};
 use super::needs::TOO_LARGE;
-use super::schedule::{Place, Repeat, Task, Work};
+use super::place::{Place, Repeat};
+use super::schedule::{Task, Work};
 use super::{Format, Limits};
 use crate::{ArrayType, Axis, Descriptor, PlanKind, Problem, Side};
 
@@ -149,7 +150,8 @@ impl Fitter<'_> {
             .map_err(|error| error.to_string())?;
         (self.takes)(&problem)?;
 
-        // The problem's own offsets are only what its negative strides need.
+        // The problem has offsets only to make room for negative strides, so the pointers move back
+        // by that much.
         let start = |array: &Array, side: &Side| {
             let back = (side.offsets()[0] * array.format.element_bytes()) as isize;
             Place { offsets: array.place.offsets.map(|offset| offset - back), ..array.place }

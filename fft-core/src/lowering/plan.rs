@@ -1,9 +1,11 @@
 //! A schedule, built on a vendor and ready to run.
 
 use super::needs::{self, Verdict};
+use super::place::{Buffer, Place};
 use super::realign::Realigner;
-use super::schedule::{Buffer, Place, Repeat, Schedule, Task, Work};
-use super::{Primitive, Vendor, search};
+use super::schedule::{Schedule, Task, Work};
+use super::submit::submit;
+use super::{Primitive, Vendor, choose};
 use crate::backend::{Memory, Operands, Plan, Queue};
 use crate::{Axis, Error, Problem, Result, Step};
 
@@ -33,7 +35,7 @@ impl<V: Vendor> Lowered<V> {
                     .and_then(|()| vendor.takes(part))
                     .map_err(String::from),
             };
-            let schedule = search::lower(problem, vendor.limits(), &takes)?;
+            let schedule = choose::schedule(problem, vendor.limits(), &takes)?;
             let built = schedule
                 .tasks
                 .iter()
@@ -103,7 +105,7 @@ fn build<V: Vendor>(vendor: &V, task: &Task) -> Result<Box<dyn Primitive<Queue =
     })
 }
 
-/// A kernel that gets its table in the workspace's place.
+/// A kernel that is given its table where other primitives are given the workspace.
 struct WithTable<V: Vendor> {
     kernel: V::Kernel,
     table: V::Memory,
@@ -117,28 +119,6 @@ impl<V: Vendor> Primitive for WithTable<V> {
         // SAFETY: the caller vouches for the arrays, and keeps this alive until the work has ended.
         unsafe { self.kernel.submit(queue, &operands) }
     }
-}
-
-/// Submits `primitive` once for each iteration of `repeats`.
-///
-/// # Safety
-/// As for [`Primitive::submit`], at every iteration.
-pub(super) unsafe fn submit<Q: 'static>(
-    primitive: &dyn Primitive<Queue = Q>,
-    repeats: &[Repeat],
-    queue: &Q,
-    first: Operands,
-) -> Result<()> {
-    let Some((outer, inner)) = repeats.split_last() else {
-        // SAFETY: the caller vouches for it.
-        return unsafe { primitive.submit(queue, &first) };
-    };
-    (0..outer.count as isize).try_for_each(|index| {
-        let input = first.input().map(|plane| plane.wrapping_offset(index * outer.source));
-        let output = first.output().map(|plane| plane.wrapping_offset(index * outer.target));
-        // SAFETY: these are some of the caller's iterations.
-        unsafe { submit(primitive, inner, queue, Operands::new(input, output, first.workspace())) }
-    })
 }
 
 // SAFETY: a schedule writes only the output's elements, a disposable input's and the workspace, and

@@ -6,7 +6,8 @@
 use super::arrays::{Array, Arrays, INPUT, OUTPUT};
 use super::blend::{Blend, Reduction};
 use super::call::Takes;
-use super::schedule::{Buffer, Place, Repeat, Schedule, Task};
+use super::place::{Buffer, Place, Repeat};
+use super::schedule::{Schedule, Task};
 use super::{Limits, search};
 use crate::{Descriptor, Problem, Result};
 
@@ -54,7 +55,8 @@ pub(super) fn lower(
             Task::blend(blend, &lengths, axis, [source, target], limits)
         };
         let count = lengths.iter().product::<usize>() / reduction.length;
-        let fft = search::lower(&in_place_fft(reduction, count, &work)?, limits, takes)?;
+        let fft =
+            search::lower(&in_place_fft(reduction, count, &work)?, Repeat::ONCE, limits, takes)?;
         temporary_bytes = temporary_bytes.max(fft.temporary_bytes);
         tasks.push(blend(&data, &work, true, if axis == 0 { problem.scale() } else { 1.0 }));
         tasks.extend(fft.tasks.into_iter().map(|task| moved(task, work.place.buffer)));

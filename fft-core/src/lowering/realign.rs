@@ -1,13 +1,14 @@
 //! The slow path for planes that are less aligned than the library needs.
 //!
-//! Only foreign memory can be, and it only shows when the plan runs. The same schedule then runs on
-//! aligned stand-ins with the same layout, so the result has the same bits. The call allocates them
-//! and waits, which spares every other call the workspace. It also builds its own copy kernels, so
-//! that a native plan needs no run-time compiler.
+//! Only memory that the user allocated can be misaligned, and that is not known until the plan runs.
+//! The same schedule then runs on aligned copies with the same layout, so the result has the same bits.
+//! Such a call allocates the copies and waits for its work, so that other calls need no workspace for
+//! them. It also builds its own copy kernels, so that a native plan needs no run-time compiler.
 
 use super::arrays::{Arrays, INPUT, OUTPUT};
-use super::plan::submit;
-use super::schedule::{Buffer, Schedule, Task, Work};
+use super::place::Buffer;
+use super::schedule::{Schedule, Task, Work};
+use super::submit::submit;
 use super::{Format, Kernel, Vendor};
 use crate::backend::{Memory, Operands, Queue};
 use crate::{Error, Placement, Problem, Result};

@@ -7,51 +7,56 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::ops::Range;
 
+use super::Limits;
 use super::arrays::{Array, Arrays, INPUT, OUTPUT};
 use super::call::{Fitter, Request, Takes};
 use super::kernel::Operation;
-use super::schedule::{Buffer, Repeat, Schedule, Task, Work};
-use super::{Limits, real_to_real};
+use super::place::{Buffer, Repeat};
+use super::schedule::{Schedule, Task, Work};
 use crate::{Error, OptimizeStrategy, PlanKind, Precision, Problem, Result};
 
 /// The cost of one copy of all the data, launch included.
 const COPY: f64 = 1000.0;
 /// Launching anything takes about as long as a pass over this many bytes.
 const LAUNCH_BYTES: f64 = (1 << 20) as f64;
-/// The most slices into which a batch is cut to save workspace.
-const MOST_SLICES: usize = 16;
 
-pub(super) fn lower(problem: &Problem, limits: Limits, takes: Takes<'_>) -> Result<Schedule> {
-    let run =
-        if problem.kind() == PlanKind::RealToReal { real_to_real::lower } else { Search::run };
-    let whole = run(problem, Repeat::ONCE, limits, takes)?;
-    if problem.hints().optimize() != OptimizeStrategy::MinimizeBuffer || whole.temporaries() == 0 {
-        return Ok(whole);
-    }
-    let Some((slice, slices)) = sliced(problem) else { return Ok(whole) };
-    let sliced =
-        Schedule { declined: whole.declined.clone(), ..run(&slice, slices, limits, takes)? };
-    let bytes = |schedule: &Schedule| schedule.temporaries() * schedule.temporary_bytes;
-    Ok(if bytes(&sliced) < bytes(&whole) { sliced } else { whole })
-}
-
-/// One slice of the batch axis that divides best, and the loop over all of them.
-fn sliced(problem: &Problem) -> Option<(Problem, Repeat)> {
-    if !Arrays::new(problem).ok()?.keep_members_apart() {
-        return None;
-    }
-    let (count, index, axis) = (2..=MOST_SLICES).rev().find_map(|count| {
-        let mut axes = problem.batch_axes().iter().enumerate();
-        axes.find(|(_, axis)| axis.length().is_multiple_of(count))
-            .map(|(index, axis)| (count, index, axis))
-    })?;
-    let length = axis.length() / count;
-    let bytes = |side: &crate::Side| {
-        (length * side.array_type().element_bytes(problem.precision())) as isize
+/// The schedule of a problem that is not real-to-real, to run once in each iteration of `slices`.
+pub(super) fn lower(
+    problem: &Problem,
+    slices: Repeat,
+    limits: Limits,
+    takes: Takes<'_>,
+) -> Result<Schedule> {
+    let arrays = &Arrays::new(problem)?;
+    let is_hermitian = problem.is_input_hermitian();
+    let fitter = Fitter { arrays, limits, takes, slices, is_hermitian };
+    let schedule = |tasks, declined| Schedule {
+        tasks,
+        slices,
+        temporary_bytes: arrays.temporary_bytes,
+        declined,
     };
-    let source = axis.input_stride() * bytes(problem.input());
-    let target = axis.output_stride() * bytes(problem.output());
-    Some((problem.with_batch_cut(index, length), Repeat { count, source, target }))
+    let (source, target, scale) = (&arrays.all[INPUT], &arrays.all[OUTPUT], problem.scale());
+    let declined = match arrays.rank {
+        0 => "a copy is not a transform".to_owned(),
+        rank if rank > limits.transform_rank => {
+            format!("the library takes at most {} axes", limits.transform_rank)
+        }
+        rank => match fitter.single(&Request { axes: 0..rank, source, target, scale }) {
+            Ok(task) => return Ok(schedule(vec![task], None)),
+            Err(why) => why,
+        },
+    };
+    let buffer_cost = match problem.hints().optimize() {
+        OptimizeStrategy::MinimizeBuffer => 1e4 * COPY,
+        OptimizeStrategy::BalanceBufferFusion => COPY,
+        OptimizeStrategy::MaximizeFusion => 1.0,
+    };
+    let search = Search { fitter, scale, buffer_cost, data_bytes: arrays.temporary_bytes as f64 };
+    match search.cheapest() {
+        Some(tasks) => Ok(schedule(tasks, Some(declined))),
+        None => Err(Error::unsupported(format!("the library takes no form of this: {declined}"))),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,47 +76,6 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn run(
-        problem: &Problem,
-        slices: Repeat,
-        limits: Limits,
-        takes: Takes<'_>,
-    ) -> Result<Schedule> {
-        let arrays = &Arrays::new(problem)?;
-        let is_hermitian = problem.is_input_hermitian();
-        let fitter = Fitter { arrays, limits, takes, slices, is_hermitian };
-        let schedule = |tasks, declined| Schedule {
-            tasks,
-            slices,
-            temporary_bytes: arrays.temporary_bytes,
-            declined,
-        };
-        let (source, target, scale) = (&arrays.all[INPUT], &arrays.all[OUTPUT], problem.scale());
-        let declined = match arrays.rank {
-            0 => "a copy is not a transform".to_owned(),
-            rank if rank > limits.transform_rank => {
-                format!("the library takes at most {} axes", limits.transform_rank)
-            }
-            rank => match fitter.single(&Request { axes: 0..rank, source, target, scale }) {
-                Ok(task) => return Ok(schedule(vec![task], None)),
-                Err(why) => why,
-            },
-        };
-        let buffer_cost = match problem.hints().optimize() {
-            OptimizeStrategy::MinimizeBuffer => 1e4 * COPY,
-            OptimizeStrategy::BalanceBufferFusion => COPY,
-            OptimizeStrategy::MaximizeFusion => 1.0,
-        };
-        let search =
-            Search { fitter, scale, buffer_cost, data_bytes: arrays.temporary_bytes as f64 };
-        match search.cheapest() {
-            Some(tasks) => Ok(schedule(tasks, Some(declined))),
-            None => {
-                Err(Error::unsupported(format!("the library takes no form of this: {declined}")))
-            }
-        }
-    }
-
     fn cheapest(&self) -> Option<Vec<Task>> {
         let start = State { done: 0, is_scaled: self.scale == 1.0, array: INPUT, temporaries: 0 };
         let mut paths = vec![(start, Vec::new())];

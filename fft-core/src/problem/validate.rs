@@ -36,12 +36,16 @@ fn invalid(field: &'static str, value: impl Debug, rule: impl Into<String>) -> E
     Error::invalid(field, format_args!("{value:?}"), rule)
 }
 
-impl Problem {
-    pub(crate) fn new(descriptor: &Descriptor) -> Result<Self> {
-        let problem = Self::with_distinct_output(descriptor)?;
-        check_distinct_output(descriptor, &descriptor.output_layout()).map(|()| problem)
+/// Validating it.
+impl Descriptor {
+    /// Checks the description and gives its canonical form.
+    pub fn validate(&self) -> Result<Problem> {
+        let problem = Problem::with_distinct_output(self)?;
+        check_distinct_output(self, &self.output_layout()).map(|()| problem)
     }
+}
 
+impl Problem {
     /// For part of a valid problem, which need not repeat the search for overlapping output.
     pub(crate) fn with_distinct_output(descriptor: &Descriptor) -> Result<Self> {
         check_shape(descriptor)?;

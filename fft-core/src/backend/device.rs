@@ -1,0 +1,75 @@
+//! Finding devices, and what each makes.
+
+use std::ffi::c_void;
+
+use super::{DeviceInfo, HostMemory, Memory, Plan, Queue};
+use crate::{Error, Problem, Result};
+
+/// A family of devices.
+pub trait Backend {
+    /// The name by which users ask for it, in lower case.
+    const NAME: &'static str;
+
+    /// One of its devices, opened.
+    type Device: Device;
+
+    /// Lists the devices, best first, without opening them. With no library, driver or device the
+    /// answer is [`Error::Unavailable`], saying what to install.
+    fn devices() -> Result<Vec<DeviceInfo>>;
+
+    /// Opens the device at `index` of [`devices`](Self::devices).
+    fn open(index: usize) -> Result<Self::Device>;
+}
+
+/// A place where transforms run. It outlives all that it makes.
+///
+/// # Safety
+/// Safe code relies on what the items below promise about memory.
+pub unsafe trait Device: Send + Sync + 'static {
+    /// Whether its addresses are ordinary host pointers and all its work is finished when the call
+    /// that asked for it returns. Slices are then passed as they are, and no events are recorded.
+    const RUNS_ON_HOST: bool = false;
+
+    /// An allocation on this device.
+    type Memory: Memory;
+    /// An ordered stream of work on this device.
+    type Queue: Queue;
+    /// A transform built for this device.
+    type Plan: Plan<Queue = Self::Queue>;
+
+    /// What it is.
+    fn info(&self) -> DeviceInfo;
+
+    /// Allocates `bytes`, which is never 0, aligned to [`ALIGNMENT`](super::ALIGNMENT) and already filled with zeros.
+    fn allocate(&self, bytes: usize) -> Result<Self::Memory>;
+
+    /// Allocates as [`allocate`](Self::allocate) does, but on the host, where queues can copy to and
+    /// from it while the caller goes on.
+    fn allocate_pinned(&self, bytes: usize) -> Result<Box<dyn Memory>> {
+        Ok(Box::new(HostMemory::new(bytes)?))
+    }
+
+    /// Allocates a plan's workspace, for a device whose plans can take one that is uninitialised.
+    #[doc(hidden)]
+    fn allocate_workspace(&self, bytes: usize) -> Result<Box<dyn Memory>> {
+        Ok(Box::new(self.allocate(bytes)?))
+    }
+
+    /// Makes a new queue.
+    fn create_queue(&self) -> Result<Self::Queue>;
+
+    /// Wraps a queue of the user's own, without taking ownership of it.
+    ///
+    /// # Safety
+    /// `handle` is this device's kind of queue, and is valid during each call of one of the result's
+    /// methods and each submission to it. It may be gone before the result and its events are
+    /// dropped, so neither the drop nor an event may use it.
+    unsafe fn wrap_queue(&self, handle: *mut c_void) -> Result<Self::Queue> {
+        let _ = handle;
+        Err(Error::unsupported(format!("{} has no native queues", self.info().backend())))
+    }
+
+    /// Builds a plan. `problem` is never empty, and has a precision that the device supports. If a
+    /// later release has new kinds or formats, a device gets them only once its [`DeviceInfo`] asks.
+    fn build(&self, problem: &Problem) -> Result<Self::Plan>;
+}
