@@ -12,14 +12,17 @@ mod part;
 #[cfg(feature = "mpi")]
 mod plan;
 mod program;
+mod rounds;
+mod traffic;
 
 pub use block::Block;
-pub use decomposition::{Decomposition, Traffic};
+pub use decomposition::Decomposition;
 /// The release of the `mpi` crate whose communicators this takes.
 #[cfg(feature = "mpi")]
 pub use mpi;
 #[cfg(feature = "mpi")]
 pub use plan::{Plan, Planner, local_device};
+pub use traffic::Traffic;
 
 /// What the C libraries are built on. It is not supported, and may change in any release.
 #[doc(hidden)]

@@ -3,18 +3,18 @@
 mod grids;
 mod search;
 mod spread;
+mod stage;
 mod whole;
 
 use std::fmt;
-use std::sync::Arc;
 
-use anyfft::{Descriptor, Error, Placement, Result};
+use anyfft::{Descriptor, Error, Result};
 pub(crate) use spread::Spread;
+pub(crate) use stage::Stage;
 pub use whole::Whole;
 pub(crate) use whole::{Axes, Side, members};
 
 use crate::Block;
-use crate::program::{CPU_CHUNK_BYTES, Program};
 
 /// How a transform is shared among ranks: the stages at which some axes are local and are transformed,
 /// with an exchange between each and the next. It needs no MPI, and every rank finds the same stages.
@@ -36,28 +36,6 @@ pub struct Decomposition {
     pub(crate) stages: Vec<Stage>,
     pub(crate) inputs: Vec<Block>,
     pub(crate) outputs: Vec<Block>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Stage {
-    /// They differ only if it halves an axis, or restores one.
-    pub before: Arc<Spread>,
-    pub after: Arc<Spread>,
-    /// By earlier stages.
-    pub done: Axes,
-    pub axes: Axes,
-}
-
-/// What one rank sends to others in one transform on CPUs, and the memory that it needs for that.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Traffic {
-    /// Its calls of `MPI_Isend`.
-    pub messages: usize,
-    /// What they carry.
-    pub bytes: usize,
-    /// Its arrays and message buffers, besides the input and the output.
-    pub buffer_bytes: usize,
 }
 
 impl Decomposition {
@@ -101,18 +79,6 @@ impl Decomposition {
             stage.before.largest as f64 * self.inputs.len() as f64 / all as f64
         };
         self.stages.iter().filter(|stage| stage.axes != 0).map(of_stage).fold(1.0, f64::max)
-    }
-
-    /// What `rank` would send, if there is such a rank.
-    pub fn traffic(&self, rank: usize) -> Option<Traffic> {
-        let program = (rank < self.inputs.len())
-            .then(|| Program::new(self, rank, CPU_CHUNK_BYTES, Placement::OutOfPlace))?;
-        let sends = || program.exchanges.iter().flatten().flat_map(|round| &round.sends);
-        Some(Traffic {
-            messages: sends().map(|message| message.parts().len()).sum(),
-            bytes: sends().map(|message| message.bytes).sum(),
-            buffer_bytes: program.sizes.values().sum(),
-        })
     }
 }
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::grids;
 use super::spread::Spread;
+use super::stage::Stage;
 use super::whole::{Axes, Side, Whole, members};
-use super::{Stage, grids};
-use crate::program::{CPU_CHUNK_BYTES, rounds};
+use crate::rounds::{CPU_CHUNK_BYTES, rounds};
 
 // Rough nanoseconds, of a core and of its share of a network. Every rank must reach the same choice,
 // so they are constants, and only exactly rounded arithmetic is done with them.
@@ -17,11 +18,11 @@ const PER_BYTE_COPIED: f64 = 0.15;
 const PER_RUN_COPIED: f64 = 30.0;
 const PER_BYTE_AND_RADIX_2_PASS: f64 = 0.03;
 
-/// A spread of our own whose largest block is beyond this many mean shares is a last resort.
+/// A spread that we choose is a last resort if its largest block exceeds the mean by this factor.
 const FAIR_SHARES: f64 = 1.25;
 const PER_UNFAIR_BYTE: f64 = 100.0;
 
-/// A spread, on each side on which it exists.
+/// A way to spread the data, for the input's shape and for the output's. It may suit only one.
 struct Stop {
     spreads: [Option<Arc<Spread>>; 2],
     is_users: bool,
@@ -122,7 +123,8 @@ impl<'a> Search<'a> {
         Some(Path { cost: path.cost + cost, stop, done: path.done | axes, stages })
     }
 
-    /// That of the busiest rank. Counting every rank's messages would take a time quadratic in them.
+    /// Estimates the cost for the busiest rank, since counting every rank's messages would take a time
+    /// quadratic in the ranks.
     fn exchange_cost(&self, from: &Spread, to: &Spread, side: Side) -> f64 {
         let pairs = from.blocks.iter().zip(&to.blocks);
         let moved = pairs.map(|(a, b)| a.len().max(b.len()) - a.overlap(b)).max().unwrap_or(0);

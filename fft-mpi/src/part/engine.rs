@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use anyfft::backend::{HostMemory, Memory};
 use anyfft::{Buffer, Descriptor, Device, Error, Plan, Result};
 
-use super::{Transport, Way};
+use super::transport::{Transport, Way};
 use crate::program::{Area, Message, Program, Round, Spot, Task};
 
 pub(super) struct Engine {

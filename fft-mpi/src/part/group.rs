@@ -3,7 +3,7 @@
 use anyfft::{Error, Result};
 use bytemuck::{bytes_of_mut, cast_slice, cast_slice_mut};
 
-use super::Transport;
+use super::transport::Transport;
 
 /// It stays in its thread, as not every MPI lets another one call it.
 pub struct Group(Box<dyn Transport>);

@@ -14,7 +14,8 @@ pub use group::Group;
 pub use transport::{Transport, Way};
 
 use crate::decomposition::{Side, Whole};
-use crate::program::{CPU_CHUNK_BYTES, Program};
+use crate::program::Program;
+use crate::rounds::CPU_CHUNK_BYTES;
 use crate::{Block, Decomposition};
 
 /// A GPU needs more work in each call than a cache holds.

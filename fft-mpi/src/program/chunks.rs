@@ -8,25 +8,12 @@ use std::cmp::Reverse;
 use crate::Block;
 use crate::block::share;
 use crate::decomposition::{Axes, Spread};
+use crate::rounds::{ROUNDS_TO_SPARE_MEMORY, rounds};
 
-pub(crate) const CPU_CHUNK_BYTES: usize = 1 << 20;
-/// Smaller messages would mostly wait.
-const MESSAGE_BYTES: usize = 64 << 10;
-/// Six chunks' worth of buffers exist, so a block that is cut into this many needs under half its size.
-const ROUNDS_TO_SPARE_MEMORY: usize = 16;
-const LEAST_CHUNK_BYTES: usize = 64 << 10;
 /// A chunk that is narrower along the fastest axis would waste most of each cache line and vector.
 const LEAST_COLUMNS: usize = 16;
-const MOST_ROUNDS: usize = 1024;
 
-/// The rounds in which a block of `bytes` goes to `peers`.
-pub(crate) fn rounds(bytes: usize, peers: usize, chunk_bytes: usize) -> usize {
-    let for_memory = ROUNDS_TO_SPARE_MEMORY.min(bytes / LEAST_CHUNK_BYTES);
-    let for_speed = bytes / chunk_bytes.max(peers * MESSAGE_BYTES);
-    for_memory.max(for_speed).clamp(1, MOST_ROUNDS)
-}
-
-/// It is the same on every rank.
+/// How the blocks of one exchange are cut. Every rank finds the same.
 pub(super) struct Chunks {
     pub rounds: usize,
     transformed: Axes,

@@ -10,7 +10,6 @@ use anyfft::backend::ALIGNMENT;
 use array::Array;
 pub(crate) use array::{Area, Spot, Task};
 use chunks::Chunks;
-pub(crate) use chunks::{CPU_CHUNK_BYTES, rounds};
 
 use crate::Block;
 use crate::decomposition::{Decomposition, Side, Spread, Stage, Whole};
