@@ -165,7 +165,9 @@ fn buffers_check_their_transfers() {
 #[cfg(target_pointer_width = "64")]
 #[test]
 fn a_plan_too_large_for_any_machine_is_out_of_memory() {
-    for length in [1 << 57, 3_usize.pow(36), (1 << 57) + 1, 13_usize.pow(15)] {
+    for length in
+        [1 << 57, 3_usize.pow(36), (1 << 57) + 1, 13_usize.pow(15), 131 << 44, (1 << 56) - 1]
+    {
         for descriptor in [
             Descriptor::complex_forward::<f32>([length]),
             Descriptor::real_inverse::<f16>([length]),
@@ -204,7 +206,7 @@ fn a_scaled_real_inverse_reaches_the_top_of_the_range() {
 
 #[test]
 fn threads_and_concurrent_calls_do_not_change_a_bit() {
-    for lengths in [&[1 << 19][..], &[300, 331], &[40, 50, 60]] {
+    for lengths in [&[1 << 19][..], &[300, 331], &[40, 50, 60], &[7, 650, 9], &[3, 200, 256]] {
         let descriptor = Descriptor::complex_forward::<f32>(lengths);
         let (alone, shared) = (plan(descriptor.clone()), plan(descriptor.threads(0)));
         let input: Vec<_> =

@@ -30,10 +30,28 @@ fn a_smooth_line_needs_at_most_one_array() {
     assert_shares(&["complex_inverse"], &["4782969", "2460375"], 1.0);
 }
 
-/// 12² · 30,030 cannot be cut into tiles, so in place it takes a second array and a block.
+/// A large prime factor, two of them, and lengths that cannot be cut into tiles.
 #[test]
-fn a_line_with_a_small_square_factor_needs_little_more() {
-    assert_shares(&["complex_forward"], &["4324320"], 1.05);
+fn a_line_of_awkward_factors_needs_at_most_a_quarter() {
+    assert_shares(
+        &["complex_forward"],
+        &["1973312", "8585216", "4072323", "4324320", "4251136"],
+        0.25,
+    );
+}
+
+#[test]
+fn what_is_only_rearranged_in_place_needs_at_most_a_twentieth() {
+    let batch_fastest = "batch_12_istride_199680_1560_12_ostride_99840_780_12_idist_1_odist_1";
+    for token in [
+        "copy_len_4096_4096_double_ip_istride_4096_1_r_ostride_1_4096_r",
+        "copy_len_5000_3000_double_ip_istride_3000_1_r_ostride_1_5000_r",
+        "complex_forward_len_2000_1201_double_ip_istride_1201_1_ostride_1_2000",
+        "real_to_real_len_4194304_double_ip_kinds_r2hc",
+        &format!("real_forward_len_128_128_128_double_ip_{batch_fastest}"),
+    ] {
+        assert!(share(token) <= 0.05, "{token}: {}", share(token));
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyfft::{ArrayType, Descriptor, PlanKind, Precision, R2rKind};
 use anyhow::{Context, Result, bail, ensure};
 use libloading::Library;
+use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
 
 use crate::arrays::Arrays;
 
@@ -121,9 +122,11 @@ impl Abi {
     /// From the files that have the threads interface in single and in double.
     pub fn load(files: [&Path; 2]) -> Result<Self> {
         let [single, double] = [(files[0], "fftwf"), (files[1], "fftw")].map(|(file, prefix)| {
+            // Bound lazily, FFTW's calls of its own functions would reach oneMKL's, once that is loaded.
             // SAFETY: the user names a library with FFTW's interface, which is never unloaded.
             let loaded = unsafe {
-                Library::new(file).map(|it| Functions::load(Box::leak(Box::new(it)), prefix))
+                unix::Library::open(Some(file), RTLD_NOW | RTLD_LOCAL)
+                    .map(|it| Functions::load(Box::leak(Box::new(it.into())), prefix))
             };
             loaded.with_context(|| format!("cannot load {}", file.display()))?
         });

@@ -6,10 +6,8 @@ use fft_core::backend::{
 };
 use fft_core::{Error, Precision, Problem, Result, Step};
 
-use crate::Simd;
 use crate::driver::Program;
-
-pub(crate) const NAME: &str = "cpu";
+use crate::simd::{NAME, Simd};
 
 /// The CPU backend. It has one device, at the level that [`Simd::select`] gives.
 #[derive(Debug)]
@@ -74,33 +72,22 @@ unsafe impl Device for CpuDevice {
     }
 
     fn build(&self, problem: &Problem) -> Result<CpuPlan> {
-        Ok(CpuPlan(match problem.precision() {
+        Ok(CpuPlan(Box::new(match problem.precision() {
             _ if problem.is_empty() => {
                 return Err(Error::unsupported("a batch of zero needs no plan"));
             }
-            Precision::Double => AnyProgram::Double(Box::new(Program::new(problem, self.simd)?)),
-            _ => AnyProgram::Single(Box::new(Program::new(problem, self.simd)?)),
-        }))
+            Precision::Double => Program::new::<f64>(problem, self.simd)?,
+            // Half precision is computed in single.
+            _ => Program::new::<f32>(problem, self.simd)?,
+        })))
     }
 }
 
 /// A transform planned for the CPU.
-pub struct CpuPlan(AnyProgram);
-
-/// Half precision is computed in single. The boxes keep each program where its function points.
-enum AnyProgram {
-    Single(Box<Program<f32>>),
-    Double(Box<Program<f64>>),
-}
-
-macro_rules! with_program {
-    ($plan:expr, $program:ident => $body:expr) => {
-        match &$plan.0 {
-            AnyProgram::Single($program) => $body,
-            AnyProgram::Double($program) => $body,
-        }
-    };
-}
+pub struct CpuPlan(
+    /// The box keeps it where its function points.
+    Box<Program>,
+);
 
 // SAFETY: a program touches only its problem's elements and its workspace, writes the input only
 // where the route allows, and reads no scratch that it has not written.
@@ -109,19 +96,19 @@ unsafe impl Plan for CpuPlan {
 
     #[inline]
     fn workspace_bytes(&self) -> usize {
-        with_program!(self, program => program.workspace_bytes())
+        self.0.workspace_bytes()
     }
 
     fn table_bytes(&self) -> usize {
-        with_program!(self, program => program.table_bytes())
+        self.0.table_bytes()
     }
 
     fn steps(&self) -> Vec<Step> {
-        with_program!(self, program => program.steps())
+        self.0.steps()
     }
 
     fn as_function(&self) -> Option<HostFunction> {
-        with_program!(self, program => program.as_function())
+        self.0.as_function()
     }
 
     fn can_weight_ends() -> bool {
@@ -130,7 +117,7 @@ unsafe impl Plan for CpuPlan {
 
     unsafe fn execute(&self, _: &HostQueue, operands: &Operands) -> Result<()> {
         // SAFETY: the caller vouches for the operands.
-        with_program!(self, program => unsafe { program.run(operands) });
+        unsafe { self.0.run(operands) };
         Ok(())
     }
 }

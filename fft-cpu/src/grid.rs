@@ -5,25 +5,23 @@
 //! index; after them it is the least. Giving each digit a stride of its own covers the natural
 //! order before, the natural order after, and padded scratch between.
 
-use num_complex::Complex;
-
-pub const CACHE_LINE: usize = 64;
+use fft_kernels::CACHE_LINE;
 
 /// Rows at a multiple of this many bytes crowd into too few cache sets.
 const CRITICAL_STRIDE: usize = 1024;
 
-/// `elements`, or a cache line more if that would be a critical stride.
-pub fn uncritical<T>(elements: usize) -> usize {
-    let per_line = CACHE_LINE / size_of::<Complex<T>>();
-    let is_critical = elements.is_multiple_of(per_line * (CRITICAL_STRIDE / CACHE_LINE));
-    elements + if is_critical { per_line } else { 0 }
+/// `bytes`, or a cache line more if that would be a critical stride.
+pub fn uncritical(bytes: usize) -> usize {
+    bytes.saturating_add(if bytes.is_multiple_of(CRITICAL_STRIDE) { CACHE_LINE } else { 0 })
 }
 
-/// `elements`, rounded up to whole cache lines.
-pub fn whole_lines<T>(elements: usize) -> usize {
-    elements.next_multiple_of(CACHE_LINE / size_of::<Complex<T>>())
+/// The bytes of `count` elements, rounded up to whole cache lines. It saturates, so that a plan which is
+/// too large fails as it allocates.
+pub fn room_for<E>(count: usize) -> usize {
+    count.saturating_mul(size_of::<E>()).min(isize::MAX as usize / 4).next_multiple_of(CACHE_LINE)
 }
 
+/// All its strides are in bytes.
 #[derive(Clone)]
 pub struct Grid {
     /// The radix and the stride of each digit.
@@ -51,20 +49,24 @@ impl Grid {
         Self { digits: digits.collect(), group_stride: 0, is_padded: false }
     }
 
-    /// Scratch for rows of `row_len` elements, free of critical strides; and its size.
-    pub fn scratch<T>(radices: &[usize], row_len: usize) -> (Self, usize) {
-        let mut size = row_len;
+    /// Scratch for rows of `row_bytes`, free of critical strides; and its size.
+    pub fn scratch(radices: &[usize], row_bytes: usize) -> (Self, usize) {
+        let mut size = row_bytes;
         let digits = radices.iter().map(|&radix| {
-            let stride = uncritical::<T>(size);
+            let stride = uncritical(size);
             size = stride * radix;
             (radix, stride as isize)
         });
         let grid = Self { digits: digits.collect(), group_stride: 0, is_padded: true };
-        (grid, whole_lines::<T>(size))
+        (grid, room_for::<u8>(size))
     }
 
-    pub fn with_group_stride(self, group_stride: usize) -> Self {
-        Self { group_stride: group_stride as isize, ..self }
+    pub fn with_group_stride(self, group_stride: isize) -> Self {
+        Self { group_stride, ..self }
+    }
+
+    pub fn radices(&self) -> Vec<usize> {
+        self.digits.iter().map(|&(radix, _)| radix).collect()
     }
 
     /// The grid of the first `count` digits, and that of the others.
@@ -76,6 +78,11 @@ impl Grid {
     /// Where each input row belongs, in the order of their indices.
     pub fn input_rows(&self) -> Offsets {
         Offsets::new(self.digits.iter().rev().copied())
+    }
+
+    /// Where each output row lies, in the order of their indices.
+    pub fn output_rows(&self) -> Offsets {
+        Offsets::new(self.digits.iter().copied())
     }
 
     /// Where each butterfly of pass `pass` starts: lowest digit fastest, and groups faster still.
@@ -124,7 +131,7 @@ impl Iterator for Offsets {
 
 impl ExactSizeIterator for Offsets {}
 
-/// Cuts `total ≥ lanes` columns into blocks of `width`, a multiple of `lanes`. The last block takes
+/// Cuts `total ≥ lanes` columns, or bytes, into blocks of `width`, a multiple of `lanes`. The last block takes
 /// what is left, and is never narrower than a vector.
 #[derive(Clone, Copy)]
 pub struct Blocks {

@@ -1,36 +1,39 @@
-//! The CPU backend of anyfft: one set of kernels, compiled for AVX-512, AVX2, NEON and plain Rust,
-//! and chosen at run time. Applications reach it through the `anyfft` crate.
+//! The CPU backend of anyfft: the plans that drive the kernels of `fft-kernels`, which are compiled for
+//! AVX-512, AVX2, NEON and plain Rust and chosen at run time. Applications reach it through `anyfft`.
 //!
 //! From the top down, each layer uses only those below it:
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `driver` | Any rank and layout, as one stage for each axis, chosen by estimate, timing or `wisdom` |
-//! | `line`, `recipe` | Contiguous lines of any length, and the choice of algorithm |
-//! | `passes`, `grid` | Transforms down columns, which lines and strided axes share |
-//! | `kernels` | The inner loops, around butterflies that `generator/` writes |
-//! | `simd` | The vector operations of each instruction set |
+//! | `driver` | Any rank and layout, as one sweep for each axis, by estimate, timing or `wisdom` |
+//! | `line` | The algorithms for contiguous lines of any length |
+//! | `recipe` | The choice of algorithm and radices, as plain data |
+//! | `columns`, `passes`, `transpose` | What lines and strided axes share |
+//! | `machine` | The caches, and what each kernel costs |
 
-#[macro_use]
-mod unroll;
-
+mod calibration;
+mod columns;
+mod compiled;
 mod device;
 mod driver;
-mod float;
 mod grid;
-mod kernels;
 mod line;
-mod lookahead;
+mod machine;
 mod passes;
 mod primes;
 mod recipe;
 mod roots;
 mod simd;
 mod table;
+mod task;
 mod threads;
+mod transpose;
+mod twiddles;
 #[doc(hidden)]
 pub mod wisdom;
 
+#[doc(hidden)]
+pub use calibration::calibrate;
 pub use device::{Cpu, CpuDevice, CpuPlan};
 pub use simd::Simd;
 #[doc(hidden)]

@@ -1,29 +1,28 @@
 //! The number theory that planning needs.
 
+use fft_kernels::LARGEST_PRIME_PASS;
+
 /// The primes that have butterflies. A length with no other factor is *smooth*.
 pub const SMALL_PRIMES: [usize; 6] = [2, 3, 5, 7, 11, 13];
-
-/// The largest prime that has a column pass. From about here a convolution is faster.
-pub const LARGEST_PASS: usize = 127;
 
 pub fn is_smooth(length: usize) -> bool {
     rough_part(length) == 1
 }
 
 /// Whether `radix` is a prime that has a column pass but no butterfly.
-pub fn is_rough_pass(radix: usize) -> bool {
-    rough_pass(radix) == Some(radix)
+pub fn is_prime_pass(radix: usize) -> bool {
+    prime_pass(radix) == Some(radix)
 }
 
 /// The least such prime that divides `length`.
-pub fn rough_pass(length: usize) -> Option<usize> {
+pub fn prime_pass(length: usize) -> Option<usize> {
     let rough = rough_part(length);
-    (17..=LARGEST_PASS.min(rough)).step_by(2).find(|&divisor| rough.is_multiple_of(divisor))
+    (17..=LARGEST_PRIME_PASS.min(rough)).step_by(2).find(|&divisor| rough.is_multiple_of(divisor))
 }
 
 /// Whether each prime factor has a column pass.
 pub fn has_passes(length: usize) -> bool {
-    rough_pass(length).map_or_else(|| is_smooth(length), |prime| has_passes(length / prime))
+    large_part(length) == 1
 }
 
 /// The largest smooth number whose square divides `length`.
@@ -46,14 +45,34 @@ fn rough_part(length: usize) -> usize {
     SMALL_PRIMES.into_iter().fold(length, without)
 }
 
+/// `length` without the prime factors that have column passes.
+pub fn large_part(length: usize) -> usize {
+    prime_pass(length).map_or_else(|| rough_part(length), |prime| large_part(length / prime))
+}
+
+/// The least prime factor of `number`, if that is small enough to be found quickly and is not all of it.
+pub fn least_factor(number: usize) -> Option<usize> {
+    (2..=number.isqrt().min(1 << 16)).find(|&divisor| number.is_multiple_of(divisor))
+}
+
+/// The divisors of `number` up to `limit`, rising.
+pub fn divisors(number: usize, limit: usize) -> impl DoubleEndedIterator<Item = usize> {
+    (1..=limit.min(number)).filter(move |&divisor| number.is_multiple_of(divisor))
+}
+
+/// The largest divisor of `number` up to `limit`, or 1.
+pub fn largest_divisor(number: usize, limit: usize) -> usize {
+    divisors(number, limit).next_back().unwrap_or(1)
+}
+
 pub fn is_prime(number: u32) -> bool {
     number > 1 && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
 }
 
-/// The least generator modulo `prime`, which fits 32 bits and follows a number that [`has_passes`].
+/// The least generator modulo `prime`, which fits 32 bits, and for which `prime - 1` [`has_passes`].
 pub fn primitive_root(prime: u64) -> u64 {
     let order = prime - 1;
-    let divisors = (2..=LARGEST_PASS as u32).filter(|&it| order.is_multiple_of(it.into()));
+    let divisors = (2..=LARGEST_PRIME_PASS as u32).filter(|&it| order.is_multiple_of(it.into()));
     let factors: Vec<_> = divisors.filter(|&it| is_prime(it)).map(u64::from).collect();
     let generates = |&candidate: &u64| {
         factors.iter().all(|factor| power(candidate, order / factor, prime) != 1)

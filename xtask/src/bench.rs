@@ -1,4 +1,4 @@
-//! Installs the CPU engine's peers outside the source tree, and races it against them.
+//! Installs the CPU engine's peers outside the source tree, and races it against them. Calibrates it too.
 
 use std::process::Command;
 
@@ -33,4 +33,8 @@ pub fn race(Options { debian, arguments }: &Options) -> Result<()> {
         race.env("LD_LIBRARY_PATH", fftw).env("MKL_THREADING_LAYER", "SEQUENTIAL");
     }
     run(race.args(arguments))
+}
+
+pub fn calibrate() -> Result<()> {
+    run(cargo("run", "fft-cpu").args(["--example", "calibrate"]))
 }

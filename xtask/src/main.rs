@@ -46,6 +46,8 @@ enum Task {
         #[arg(long, default_value = "2")]
         ranks: usize,
     },
+    /// Measures what each CPU kernel costs here, and prints that as source for fft-cpu/src/machine/costs.rs
+    Calibrate,
     /// Fuzzes the token parser, the wisdom parser, and descriptors through to their results
     Fuzz(fuzz::Options),
     /// Makes a folder that checks and times the GPU backends on a machine without Rust
@@ -106,6 +108,7 @@ fn run(task: Task) -> Result<ExitCode> {
         }
         Task::Bench(options) => bench::race(&options).map(|()| ExitCode::SUCCESS),
         Task::BenchMpi { ranks } => mpi::race(ranks).map(|()| ExitCode::SUCCESS),
+        Task::Calibrate => bench::calibrate().map(|()| ExitCode::SUCCESS),
         Task::Fuzz(options) => fuzz::fuzz(&options).map(|()| ExitCode::SUCCESS),
         Task::GpuBundle(options) => bundle::make(&options).map(|()| ExitCode::SUCCESS),
         Task::Env(subject) => {

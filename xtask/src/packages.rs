@@ -7,9 +7,10 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::docs::code_blocks;
-use crate::process::{in_workspace, output, run};
+use crate::process::{ENGINE, in_workspace, output, run};
 
-const PUBLISHED: &str = "anyfft anyfft-conformance fft-core fft-cpu fft-cufft fft-gpu fft-mpi fft-onemkl fft-onnx fft-rocfft";
+const PUBLISHED: &str = "anyfft anyfft-conformance fft-core fft-cpu fft-cufft fft-gpu fft-kernels \
+    fft-kernels-avx2 fft-kernels-avx512 fft-kernels-neon fft-kernels-portable fft-mpi fft-onemkl fft-onnx fft-rocfft";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn accept() -> Result<()> {
@@ -37,7 +38,7 @@ pub fn accept() -> Result<()> {
         install.args(["--config", ".cargo/config.toml", &format!("--{option}"), value, "--root"]);
         install.arg(root);
         // The repository's own profile would optimise these, which takes minutes.
-        for name in ["fft-core", "fft-cpu", "anyfft-conformance"] {
+        for name in ENGINE.into_iter().chain(["fft-core", "anyfft-conformance"]) {
             install.arg(format!("--config=profile.dev.package.{name}.opt-level=0"));
         }
         run(&mut install)?;

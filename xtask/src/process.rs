@@ -7,6 +7,16 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cache::Variables;
 
+/// The crates of the CPU engine, which the workspace optimises even in a debug build.
+pub const ENGINE: [&str; 6] = [
+    "fft-cpu",
+    "fft-kernels",
+    "fft-kernels-avx2",
+    "fft-kernels-avx512",
+    "fft-kernels-neon",
+    "fft-kernels-portable",
+];
+
 /// A path within the workspace.
 pub fn in_workspace(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::cache::conda_packages;
-use crate::process::{in_workspace, output, run};
+use crate::process::{ENGINE, in_workspace, output, run};
 
 /// For each sanitizer, the arguments of its runs of `cargo test`.
 const RUNS: [(&str, &[&str]); 2] = [
@@ -38,7 +38,9 @@ pub fn accept() -> Result<()> {
                 .arg("--target-dir")
                 .arg(format!("target/{sanitizer}-sanitizer"));
             // An optimiser may remove the very access that is at fault.
-            test.args(["--config", "profile.dev.package.fft-cpu.opt-level=0"]);
+            test.args(
+                ENGINE.map(|name| format!("--config=profile.dev.package.{name}.opt-level=0")),
+            );
             test.env("RUSTC_BOOTSTRAP", "1").env("RUSTFLAGS", format!("-Zsanitizer={sanitizer}"));
             test.env("__CARGO_TESTS_ONLY_SRC_ROOT", &library).env("ANYFFT_SIMD", "portable");
             run(test.args(arguments.split(' ')))?;

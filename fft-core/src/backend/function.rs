@@ -1,17 +1,13 @@
 //! A short cut into the CPU engine, for anyfft and the C libraries. It is not supported.
 
-use std::ptr;
-
 /// A plan as a bare function of its two arrays. Any other way in would cost as much as a small transform.
 #[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
 pub struct HostFunction {
-    /// Takes the context, the input, the output, the count, the table and null, as a CPU kernel does.
-    pub function: unsafe fn(*const (), *mut u8, *mut u8, usize, *const (), *mut ()),
+    /// Takes the context, the input, the output and the count, as a CPU kernel does.
+    pub function: unsafe fn(*const (), *const u8, *mut u8, usize),
     /// Part of the plan that does not move.
     pub context: *const (),
-    /// Another such part.
-    pub table: *const (),
     /// The lines of one call.
     pub count: usize,
 }
@@ -27,8 +23,6 @@ impl HostFunction {
     #[inline(always)]
     pub unsafe fn call(&self, input: *mut u8, output: *mut u8) {
         // SAFETY: the caller keeps the same contract.
-        unsafe {
-            (self.function)(self.context, input, output, self.count, self.table, ptr::null_mut())
-        }
+        unsafe { (self.function)(self.context, input, output, self.count) }
     }
 }

@@ -12,13 +12,20 @@ pub struct Format {
 }
 
 impl Format {
-    pub(super) fn new(precision: Precision, array_type: ArrayType) -> Self {
+    #[doc(hidden)]
+    pub fn new(precision: Precision, array_type: ArrayType) -> Self {
         let array_type = match array_type {
             ArrayType::HermitianInterleaved => ArrayType::ComplexInterleaved,
             ArrayType::HermitianPlanar => ArrayType::ComplexPlanar,
             other => other,
         };
         Self { precision, array_type }
+    }
+
+    /// Real or interleaved, in single or double: what the CPU's kernels compute on.
+    #[doc(hidden)]
+    pub fn is_native(self) -> bool {
+        self.precision != Precision::Half && !self.array_type.is_planar()
     }
 
     /// The format in which it is computed.

@@ -1,191 +1,251 @@
-//! A strided axis whose neighbouring lines are adjacent in memory: they are the lanes as they lie,
-//! so it is transformed with no gathering and no shuffles, a block of columns at a time.
-
-use std::fmt;
+//! A strided axis whose neighbouring lines are adjacent in memory, so that they are the lanes as they lie.
 
 use fft_core::Result;
-use num_complex::Complex;
+use fft_core::lowering::Format;
+use fft_kernels::{Complex, RealColumns, Routine};
 
-use super::Stage;
-use super::route::{Leg, Operation};
-use super::view::{Cursor, Loop, Nest};
-use crate::float::Float;
-use crate::grid::{Blocks, Grid};
-use crate::kernels::KernelSet;
-use crate::lookahead::{Lookahead, Rows, STREAMING_BYTES};
-use crate::passes::{Passes, PassesSpec, safe_in_place};
-use crate::primes::has_passes;
-use crate::recipe::{Heuristic, Product};
+use super::stage::Stage;
+use super::sweep::Sweep;
+use super::transfer::Transfer;
+use super::view::{Cursor, Loop, Nest, native, unit_stride};
+use crate::columns::{Columns, Matrix};
+use crate::compiled::{Compiled, Kernels};
+use crate::grid::{room_for, uncritical};
+use crate::line::real_columns;
+use crate::machine::Machine;
+use crate::primes::largest_divisor;
+use crate::recipe::{ColumnRecipe, Recipe};
 use crate::threads::Team;
 
-/// A block is as wide as fits this, which is within any second-level cache...
-const BLOCK_BYTES: usize = 256 << 10;
-/// ...but from two cache lines, to make fetching a row worth it, to a quarter of a page.
-const ROW_BYTES: [usize; 2] = [128, 1024];
-/// Longer columns are better gathered, and swept twice.
-const LONGEST: usize = 1 << 15;
+/// The loop along a row and the loops around it, if the sweep's lines are adjacent columns.
+pub fn rows(sweep: &Sweep) -> Option<(Loop, Nest)> {
+    let mut nest = Nest::new(sweep.others.clone());
+    let row = nest.take_least(|step| step.target.unsigned_abs());
+    let elements = [sweep.source, sweep.target].map(|view| unit_stride(view.format));
+    ([row.source, row.target] == elements).then_some((row, nest))
+}
 
+/// Takes out of the nest's innermost loop as many matrices of this size as fit the first-level cache.
+fn take_groups(nest: &mut Nest, matrix_bytes: usize) -> Loop {
+    let Some(innermost) = nest.0.first_mut() else { return Loop::ONCE };
+    let fitting = Machine::current().first_level_block() / matrix_bytes;
+    let groups = Loop { length: largest_divisor(innermost.length, fitting), ..*innermost };
+    *innermost = groups.repeated(innermost.length / groups.length);
+    groups
+}
+
+/// Complex columns, a block at a time. A side that is planar or half goes through a copy of the block.
 pub struct ColumnStage<T> {
-    passes: Passes<T>,
-    radices: Vec<usize>,
-    kernels: &'static str,
-    row_bytes: usize,
-    blocks: Blocks,
+    columns: Columns<T>,
+    length: usize,
+    row: Loop,
     nest: Nest,
-    /// From one row to the next, in the source and in a target that is apart from it.
-    row_strides: (isize, Option<isize>),
-    streams: bool,
-    worker_len: usize,
+    gather: Option<Transfer<T>>,
+    scatter: Option<Transfer<T>>,
+    /// The room for that copy.
+    copy_bytes: usize,
     team: Team,
+    action: String,
 }
 
-pub struct ColumnRecipe<T: 'static> {
-    kernels: &'static KernelSet<T>,
-    radices: Vec<usize>,
-    /// The width of a block: a whole number of cache lines.
-    row_bytes: usize,
-}
+impl<T: Compiled> ColumnStage<T> {
+    pub fn new(sweep: &Sweep, recipe: &ColumnRecipe<T>, name: &Recipe<T>) -> Result<Self> {
+        let ((row, mut nest), task) = (rows(sweep).expect("the recipe is for columns"), sweep.task);
+        let (row_bytes, native) = (row.length * Complex::<T>::BYTES, native::<T>(true));
+        let bytes = (nest.count() * task.length).saturating_mul(row_bytes);
+        let [source, target] = [sweep.source.format, sweep.target.format];
+        let is_direct = source.is_native() && target.is_native();
+        let is_narrow = is_direct && row_bytes <= recipe.block_bytes;
+        let groups =
+            if is_narrow { take_groups(&mut nest, task.length * row_bytes) } else { Loop::ONCE };
 
-/// The loop along a row, and the loops around it.
-fn rows(leg: &Leg) -> (Loop, Nest) {
-    let mut nest = Nest::new(leg.others.clone());
-    (nest.take_least(|step| step.target.unsigned_abs()), nest)
-}
-
-impl<T: Float> ColumnRecipe<T> {
-    /// `None` if the leg is not of this shape.
-    pub fn estimated(leg: &Leg, heuristic: &mut Heuristic<T>) -> Option<Self> {
-        let (length, (row, _)) = (leg.axis.length, rows(leg));
-        let suits = matches!(leg.operation, Operation::Complex { .. })
-            && leg.source.format.is_native()
-            && leg.target.format.is_native()
-            && [row.source, row.target] == [size_of::<Complex<T>>() as isize; 2]
-            && length <= LONGEST
-            && has_passes(length);
-        let kernels = heuristic.sets.iter().find(|kernels| suits && kernels.lanes <= row.length)?;
-        let radices = heuristic.column_radices(length, leg.axis.target.unsigned_abs());
-        let row_bytes =
-            (BLOCK_BYTES / length).next_power_of_two().clamp(ROW_BYTES[0], ROW_BYTES[1]);
-        Some(Self { kernels, radices, row_bytes })
-    }
-
-    /// Other radices, each with narrower and wider blocks too.
-    pub fn candidates(leg: &Leg, heuristic: &mut Heuristic<T>) -> Vec<Self> {
-        let Some(Self { kernels, row_bytes, .. }) = Self::estimated(leg, heuristic) else {
-            return Vec::new();
+        let copy_stride = uncritical(room_for::<u8>(
+            row_bytes.min(recipe.block_bytes + recipe.kernels.vector_bytes()),
+        ));
+        // Each side's copy, set up as a gather.
+        let gathering = |stride: isize, format: Format| {
+            let down = Loop { length: task.length, source: stride, target: copy_stride as isize };
+            [
+                down,
+                Loop {
+                    length: row.length,
+                    source: unit_stride(format),
+                    target: unit_stride(native),
+                },
+            ]
         };
-        let whole_row = rows(leg).0.length.saturating_mul(size_of::<Complex<T>>());
-        let mut widths = vec![row_bytes];
-        widths.extend((row_bytes / 2 < whole_row).then_some(row_bytes / 2));
-        widths.extend((row_bytes < whole_row).then_some(2 * row_bytes));
-        let each_width = |radices: Vec<usize>| {
-            widths.iter().map(move |&row_bytes| Self {
-                kernels,
-                radices: radices.clone(),
-                row_bytes,
-            })
+        let gather = (!source.is_native()).then(|| {
+            Transfer::new([source, native], gathering(sweep.axis.source, source), 1.0, task.simd)
+        });
+        let scatter = (!target.is_native()).then(|| {
+            Transfer::new(
+                [native, target],
+                gathering(sweep.axis.target, target).map(Loop::backwards),
+                1.0,
+                task.simd,
+            )
+        });
+        let stride = |format: Format, own: isize| {
+            if format.is_native() { own } else { copy_stride as isize }
         };
-        let radices = heuristic.column_candidates(leg.axis.length, leg.axis.target.unsigned_abs());
-        radices.into_iter().flat_map(each_width).collect()
-    }
-}
-
-impl<T> fmt::Display for ColumnRecipe<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kernels, radices, row_bytes } = self;
-        write!(f, "radices {} in blocks of {row_bytes} bytes on {}", Product(radices), kernels.name)
-    }
-}
-
-impl<T: Float> ColumnStage<T> {
-    pub fn new(leg: &Leg, recipe: &ColumnRecipe<T>, team: Team) -> Result<Self> {
-        let (&ColumnRecipe { kernels, row_bytes, .. }, (row, nest)) = (recipe, rows(leg));
-        let element = size_of::<Complex<T>>();
-        let bytes = (nest.count() * row.length * leg.axis.length).saturating_mul(element);
-        let radices = match leg.in_place {
-            true => safe_in_place(&recipe.radices, row.length, kernels.lanes),
-            false => recipe.radices.clone(),
-        };
-        let blocks = Blocks::new(row.length, row_bytes / element, kernels.lanes);
-        let (work, work_len) = Grid::scratch::<T>(&radices, blocks.padded_width);
-        let [source_stride, target_stride] =
-            [leg.axis.source, leg.axis.target].map(|bytes| bytes / element as isize);
-        let spec = PassesSpec {
-            source: &Grid::input(&radices, source_stride),
-            work: &work,
-            target: &Grid::output(&radices, target_stride),
-            bins: 1,
-            groups: 1,
-            inverse: leg.operation == Operation::Complex { inverse: true },
-            gain: leg.gain,
-        };
-        Ok(Self {
-            passes: Passes::new(kernels, &spec)?,
-            worker_len: if radices.len() > 1 { work_len } else { 0 },
-            row_strides: (source_stride, (!leg.in_place).then_some(target_stride)),
-            streams: bytes >= STREAMING_BYTES && blocks.count > 1,
-            radices,
-            kernels: kernels.name,
+        let matrix = Matrix {
             row_bytes,
-            team: team.for_work(nest.count() * blocks.count, bytes),
-            blocks,
+            row_strides: [stride(source, sweep.axis.source), stride(target, sweep.axis.target)],
+            groups: groups.length,
+            group_strides: [groups.source, groups.target],
+            in_place: if is_direct { task.in_place } else { gather.is_some() && scatter.is_some() },
+            streams: task.streams && is_direct,
+        };
+        let columns = Columns::new(recipe, matrix, task.inverse, task.gain)?;
+        let team = task.team.for_work(nest.count() * columns.blocks.count, bytes);
+        Ok(Self {
+            action: format!(
+                "columns of {}{}, {name}{team}",
+                task.length,
+                if is_direct { "" } else { ", converted" }
+            ),
+            copy_bytes: if is_direct { 0 } else { task.length * copy_stride },
+            length: task.length,
+            columns,
+            row,
             nest,
+            gather,
+            scatter,
+            team,
         })
     }
 
-    fn next_block(
-        &self,
-        source: *const Complex<T>,
-        target: *const Complex<T>,
-        columns: usize,
-    ) -> Lookahead {
-        let reads = Rows::new(source.wrapping_add(columns), self.row_strides.0);
-        let writes =
-            self.row_strides.1.map(|stride| Rows::new(target.wrapping_add(columns), stride));
-        Lookahead::new::<Complex<T>>(reads, writes, columns, self.passes.count())
+    fn worker_bytes(&self) -> usize {
+        self.copy_bytes + self.columns.scratch_bytes
     }
 }
 
-impl<T: Float> Stage<T> for ColumnStage<T> {
-    unsafe fn run(&self, source: Cursor, target: Cursor, scratch: *mut Complex<T>) {
-        // SAFETY: blocks share no column, each worker has scratch of its own, and `safe_in_place`
-        // has ruled out the one case in which the passes cannot write where they read.
+impl<T: Compiled> Stage for ColumnStage<T> {
+    unsafe fn run(&self, source: Cursor, target: Cursor, scratch: *mut u8) {
+        let blocks = self.columns.blocks;
+        // SAFETY: blocks share no column, and each worker has scratch of its own, which starts with room for
+        // the widest block's copy.
         unsafe {
-            self.team.split(self.nest.count() * self.blocks.count, |worker, items| {
-                let work = scratch.wrapping_add(worker * self.worker_len);
+            self.team.split(self.nest.count() * blocks.count, |worker, items| {
+                let copy =
+                    Cursor::interleaved::<T>(scratch.wrapping_add(worker * self.worker_bytes()));
                 self.nest.for_each_piece(
                     (source, target),
-                    self.blocks.count,
+                    blocks.count,
                     items,
-                    |(source, target), block| {
-                        let (start, columns) = self.blocks.at(block);
-                        let [source, target] =
-                            [source, target].map(|row| row.re.cast::<Complex<T>>().add(start));
-                        let mut lookahead =
-                            self.streams.then(|| self.next_block(source, target, columns));
-                        self.passes.run(source, work, target, columns, 0, lookahead.as_mut());
+                    |corners, block| {
+                        let (start, bytes) = blocks.at(block);
+                        let (source, target) =
+                            self.row.advance(corners, start / Complex::<T>::BYTES);
+                        let lengths = [self.length, bytes / Complex::<T>::BYTES];
+                        if let Some(gather) = &self.gather {
+                            gather.run((source, copy), lengths);
+                        }
+                        let from = if self.gather.is_some() { copy } else { source };
+                        let to = if self.scatter.is_some() { copy } else { target };
+                        self.columns.run(
+                            from.re,
+                            to.re,
+                            bytes,
+                            copy.re.wrapping_add(self.copy_bytes),
+                        );
+                        if let Some(scatter) = &self.scatter {
+                            scatter.run((copy, target), lengths);
+                        }
                     },
                 );
             });
         }
     }
 
-    fn scratch_len(&self) -> usize {
-        self.team.size() * self.worker_len
+    fn scratch_bytes(&self) -> usize {
+        self.team.size() * self.worker_bytes()
     }
 
     fn table_bytes(&self) -> usize {
-        self.passes.table_bytes()
+        self.columns.table_bytes()
     }
 
     fn action(&self) -> String {
-        let length: usize = self.radices.iter().product();
-        format!(
-            "columns of {length}, radices {} in blocks of {} bytes on {}{}",
-            Product(&self.radices),
-            self.row_bytes,
-            self.kernels,
-            self.team
-        )
+        self.action.clone()
+    }
+}
+
+/// Real-to-real columns that are one real butterfly.
+pub struct RealColumnStage<T> {
+    /// The kernel for whole vectors, and then the one for each column that is left over.
+    kernels: [(Routine<RealColumns<T>>, RealColumns<T>); 2],
+    vector_bytes: usize,
+    row_bytes: usize,
+    nest: Nest,
+    team: Team,
+    action: String,
+}
+
+impl<T: Compiled> RealColumnStage<T> {
+    /// The bytes of a row that threads take at a time.
+    const PIECE: usize = 4096;
+
+    pub fn new(sweep: &Sweep, kernels: Kernels<T>, name: &Recipe<T>) -> Self {
+        let ((row, mut nest), task) = (rows(sweep).expect("the recipe is for columns"), sweep.task);
+        let row_bytes = row.length * size_of::<T>();
+        let bytes = (nest.count() * task.length).saturating_mul(row_bytes);
+        let groups = take_groups(&mut nest, task.length.saturating_mul(row_bytes));
+        let kernel = |kernels| {
+            let (routine, setup) =
+                real_columns(kernels, task, [sweep.axis.source, sweep.axis.target]);
+            (
+                routine,
+                RealColumns {
+                    groups: groups.length,
+                    group_strides: [groups.source, groups.target],
+                    ..setup
+                },
+            )
+        };
+        let team = task.team.for_work(nest.count() * row_bytes.div_ceil(Self::PIECE), bytes);
+        Self {
+            kernels: [kernels, T::kernel_sets(task.simd).last().unwrap_or(&kernels)].map(kernel),
+            vector_bytes: kernels.real_width() * size_of::<T>(),
+            row_bytes,
+            nest,
+            team,
+            action: format!("{} columns of {}, {name}{team}", sweep.kind(), task.length),
+        }
+    }
+}
+
+impl<T: Compiled> Stage for RealColumnStage<T> {
+    unsafe fn run(&self, source: Cursor, target: Cursor, _: *mut u8) {
+        let (pieces, [(wide, wide_setup), (scalar, scalar_setup)]) =
+            (self.row_bytes.div_ceil(Self::PIECE), &self.kernels);
+        // SAFETY: the pieces share no column, and the two calls share out each piece.
+        unsafe {
+            self.team.split(self.nest.count() * pieces, |_, items| {
+                self.nest.for_each_piece(
+                    (source, target),
+                    pieces,
+                    items,
+                    |(source, target), piece| {
+                        let start = piece * Self::PIECE;
+                        let bytes = Self::PIECE.min(self.row_bytes - start);
+                        let whole = bytes & !(self.vector_bytes - 1);
+                        wide(wide_setup, source.re.add(start), target.re.add(start), whole);
+                        if whole < bytes {
+                            scalar(
+                                scalar_setup,
+                                source.re.add(start + whole),
+                                target.re.add(start + whole),
+                                bytes - whole,
+                            );
+                        }
+                    },
+                );
+            });
+        }
+    }
+
+    fn action(&self) -> String {
+        self.action.clone()
     }
 }

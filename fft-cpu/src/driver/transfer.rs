@@ -1,245 +1,200 @@
-//! Strided copies that convert between formats: a bunch of lines, or a whole array.
+//! Copies a rectangle of elements from one layout and format to another.
 
+use fft_core::lowering::Format;
 use fft_core::{Precision, f16};
-use num_complex::Complex;
+use fft_kernels::{Float, Planes, Routine};
+use half::slice::HalfFloatSliceExt;
 
-use super::Stage;
-use super::route::Leg;
-use super::view::{Cursor, Format, Loop, Nest};
-use crate::float::Float;
-use crate::threads::Team;
+use super::elementwise::{Elementwise, elementwise};
+use super::view::{Corners, Cursor, Loop, unit_stride};
+use crate::compiled::Compiled;
+use crate::simd::Simd;
+use crate::transpose::Transposer;
 
-/// A format in memory, for a transform that computes in `T`.
-trait Stored<T>: Copy {
-    fn widen(self) -> T;
-    fn narrow(value: T) -> Self;
-}
+/// The reals that are converted from or to half precision at a time.
+const HALF_RUN: usize = 256;
 
-impl<T: Float> Stored<T> for T {
-    #[inline(always)]
-    fn widen(self) -> T {
-        self
-    }
-
-    #[inline(always)]
-    fn narrow(value: T) -> T {
-        value
-    }
-}
-
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-struct Half(f16);
-
-impl<T: Float> Stored<T> for Half {
-    #[inline(always)]
-    fn widen(self) -> T {
-        T::from_f64(self.0.to_f32().into())
-    }
-
-    #[inline(always)]
-    fn narrow(value: T) -> Self {
-        Self(f16::from_f32(value.into_f64() as f32))
-    }
-}
-
-/// Copies a rectangle of elements, times a gain.
-#[derive(Clone, Copy)]
 pub struct Transfer<T> {
-    routine: unsafe fn(&(Cursor, Cursor), &Loop, &Loop, T),
+    method: Method,
+    /// The outer and the inner. Their lengths come with each call.
+    loops: [Loop; 2],
+    /// Whether the caller names them in the other order.
+    is_swapped: bool,
+    formats: [Format; 2],
+    elementwise: Elementwise<T>,
+    /// To or from planes, widest first, each with the reals of its vectors.
+    interleaving: Vec<(usize, Routine<Planes>)>,
     gain: T,
+}
+
+/// All but the last need a gain of 1, and an inner loop that is contiguous in the source.
+enum Method {
+    /// Rows of one format, in so many planes.
+    Rows {
+        planes: usize,
+    },
+    /// One format, whose outer loop is contiguous in the target.
+    Transposition {
+        planes: usize,
+        transposer: Transposer,
+    },
+    /// Rows between planes and pairs.
+    Interleaving,
+    /// Rows between half precision and single.
+    Half,
+    Elementwise,
+}
+
+impl<T: Compiled> Transfer<T> {
+    /// The formats are both real or both complex. Where no order of the loops has a vector kernel, the
+    /// first is the outer one.
+    pub fn new([source, target]: [Format; 2], loops: [Loop; 2], gain: f64, simd: Simd) -> Self {
+        let sizes = [source, target].map(unit_stride);
+        let planes = source.array_type().planes();
+        let method = |[outer, inner]: [Loop; 2]| {
+            if gain != 1.0 || inner.source != sizes[0] || inner.length == 1 {
+                return None;
+            }
+            let is_same =
+                source.precision() == target.precision() && planes == target.array_type().planes();
+            match (inner.target == sizes[1], is_same) {
+                (true, true) => Some(Method::Rows { planes }),
+                (true, false) if source.precision() != target.precision() => Some(Method::Half),
+                (true, false) => {
+                    (source.precision() != Precision::Half).then_some(Method::Interleaving)
+                }
+                (false, true) if outer.target == sizes[1] && sizes[1] >= 4 => {
+                    Some(Method::Transposition {
+                        planes,
+                        transposer: Transposer::new(sizes[1] as usize, simd),
+                    })
+                }
+                (false, _) => None,
+            }
+        };
+        let swapped = [loops[1], loops[0]];
+        let (method, is_swapped) = match (method(loops), method(swapped)) {
+            (None, Some(method)) => (method, true),
+            (method, _) => (method.unwrap_or(Method::Elementwise), false),
+        };
+        let interleaving = T::kernel_sets(simd).iter().map(|kernels| {
+            (2 * kernels.lanes, if planes == 2 { kernels.interleave } else { kernels.deinterleave })
+        });
+        Self {
+            method,
+            loops: if is_swapped { swapped } else { loops },
+            is_swapped,
+            formats: [source, target],
+            elementwise: elementwise([source, target], gain),
+            interleaving: interleaving.collect(),
+            gain: T::from_f64(gain),
+        }
+    }
+
+    /// Between an array and a bunch of its lines in scratch. That is in the cache, so the array decides
+    /// which loop is the inner one.
+    pub fn staging(formats: [Format; 2], [across, along]: [Loop; 2], simd: Simd) -> Self {
+        if across.length == 1 || across.least_step() >= along.greatest_step() {
+            return Self::new(formats, [across, along], 1.0, simd);
+        }
+        let transfer = Self::new(formats, [along, across], 1.0, simd);
+        Self { is_swapped: !transfer.is_swapped, ..transfer }
+    }
 }
 
 impl<T: Float> Transfer<T> {
-    /// The formats are both real or both complex.
-    pub fn new(source: Format, target: Format, gain: f64) -> Self {
-        let is_half = |format: Format| format.precision == Precision::Half;
-        let is_plain = source.is_native() && target.is_native() && gain == 1.0;
-        if is_plain && source.is_complex() {
-            return Self { routine: copy::<T, Same<Complex<T>>, false>, gain: T::one() };
-        }
-        let between = match (is_half(source), is_half(target), gain == 1.0) {
-            (false, false, true) => Self::between::<Same<T>>,
-            (true, true, true) => Self::between::<Same<Half>>,
-            (false, false, _) => Self::between::<(T, T)>,
-            (false, true, _) => Self::between::<(T, Half)>,
-            (true, false, _) => Self::between::<(Half, T)>,
-            (true, true, _) => Self::between::<(Half, Half)>,
+    /// Runs the two loops, with these lengths.
+    ///
+    /// # Safety
+    /// The loops stay within both arrays. Those are apart, unless the gain is not 1 and each element is
+    /// its own source.
+    #[inline]
+    pub unsafe fn run(&self, corners: Corners, lengths: [usize; 2]) {
+        let [rows, columns] = if self.is_swapped { [lengths[1], lengths[0]] } else { lengths };
+        let (outer, inner) =
+            (Loop { length: rows, ..self.loops[0] }, Loop { length: columns, ..self.loops[1] });
+        let in_planes = |(source, target): Corners, planes| {
+            [(source.re, target.re), (source.im, target.im)].into_iter().take(planes)
         };
-        between(source, T::from_f64(gain))
-    }
-
-    fn between<C: Conversion<T>>(format: Format, gain: T) -> Self {
-        let routine = if format.is_complex() { copy::<T, C, true> } else { copy::<T, C, false> };
-        Self { routine, gain }
+        // SAFETY: each method was chosen for these loops and formats, and the caller vouches for the arrays.
+        unsafe {
+            match &self.method {
+                Method::Rows { planes } => {
+                    for (from, to) in
+                        (0..rows).flat_map(|row| in_planes(outer.advance(corners, row), *planes))
+                    {
+                        to.copy_from_nonoverlapping(from, columns * inner.source as usize);
+                    }
+                }
+                Method::Transposition { planes, transposer } => {
+                    for (from, to) in in_planes(corners, *planes) {
+                        transposer.run((from, outer.source), (to, inner.target), [rows, columns]);
+                    }
+                }
+                Method::Interleaving if columns > 1 => self.interleave(corners, outer, columns),
+                Method::Half if columns > 1 => {
+                    (0..rows).for_each(|row| self.convert_row(outer.advance(corners, row), inner))
+                }
+                _ => (self.elementwise)(corners, outer, inner, self.gain),
+            }
+        }
     }
 
     /// # Safety
-    /// The loops stay within both arrays, and no element is written before it has been read.
-    #[inline(always)]
-    pub unsafe fn run(&self, corners: (Cursor, Cursor), outer: &Loop, inner: &Loop) {
-        // SAFETY: the caller keeps the same contract.
-        unsafe { (self.routine)(&corners, outer, inner, self.gain) }
+    /// One side has planes and the other pairs, and their rows are contiguous and at least two long.
+    unsafe fn interleave(&self, (source, target): Corners, rows: Loop, columns: usize) {
+        let second = if self.formats[0].array_type().is_planar() { source.im } else { target.im };
+        let planes = Planes {
+            second,
+            rows: rows.length,
+            source_stride: rows.source,
+            target_stride: rows.target,
+        };
+        let fitting = self.interleaving.iter().find(|&&(reals, _)| reals <= columns);
+        // SAFETY: the caller vouches for the rows, which are at least a vector of this kernel.
+        unsafe { fitting.expect("one lane is two reals").1(&planes, source.re, target.re, columns) }
     }
-}
 
-trait Conversion<T> {
-    type From: Copy;
-    type To;
-    fn convert(value: Self::From, gain: T) -> Self::To;
-}
-
-impl<T: Float, S: Stored<T>, D: Stored<T>> Conversion<T> for (S, D) {
-    type From = S;
-    type To = D;
-
-    #[inline(always)]
-    fn convert(value: S, gain: T) -> D {
-        D::narrow(value.widen() * gain)
-    }
-}
-
-/// No arithmetic, so that every bit survives.
-struct Same<S>(S);
-
-impl<T, S: Copy> Conversion<T> for Same<S> {
-    type From = S;
-    type To = S;
-
-    #[inline(always)]
-    fn convert(value: S, _: T) -> S {
-        value
-    }
-}
-
-/// The side of a square that is transposed in registers.
-const TILE: usize = 4;
-
-/// # Safety
-/// Each cursor starts `TILE` rows of as many elements, so many bytes apart.
-#[inline(always)]
-unsafe fn transpose_tile<T: Float, C: Conversion<T>>(
-    (source, target): (Cursor, Cursor),
-    source_stride: isize,
-    target_stride: isize,
-    gain: T,
-) {
-    // SAFETY: the caller vouches for the rows, which are aligned as their elements are.
-    unsafe {
-        let rows: [[C::From; TILE]; TILE] = std::array::from_fn(|row| {
-            source.re.offset(row as isize * source_stride).cast::<[_; TILE]>().read()
-        });
-        for column in 0..TILE {
-            let converted = rows.map(|row| C::convert(row[column], gain));
-            target.re.offset(column as isize * target_stride).cast::<[_; TILE]>().write(converted);
-        }
-    }
-}
-
-unsafe fn copy<T: Float, C: Conversion<T>, const COMPLEX: bool>(
-    &corners: &(Cursor, Cursor),
-    &outer: &Loop,
-    &inner: &Loop,
-    gain: T,
-) {
-    let sizes = (size_of::<C::From>() as isize, size_of::<C::To>() as isize);
-    if !COMPLEX && (inner.source, inner.target) == sizes {
-        // With steps that it can see, the compiler copies whole vectors.
-        for (source, target) in (0..outer.length).map(|row| outer.advance(corners, row)) {
-            let (source, target) = (source.re.cast::<C::From>(), target.re.cast::<C::To>());
-            for column in 0..inner.length {
-                // SAFETY: the caller vouches for every element.
-                unsafe { target.add(column).write(C::convert(*source.add(column), gain)) };
-            }
-        }
-        return;
-    }
-    let transposition = [(inner, outer), (outer, inner)]
-        .into_iter()
-        .find(|(reads, writes)| !COMPLEX && sizes.0 <= 8 && (reads.source, writes.target) == sizes);
-    let [rows, columns] =
-        [outer, inner].map(|it| transposition.map_or(0, |_| it.length / TILE * TILE));
-    if let Some((reads, writes)) = transposition {
-        for row in (0..rows).step_by(TILE) {
-            for column in (0..columns).step_by(TILE) {
-                let corners = inner.advance(outer.advance(corners, row), column);
-                // SAFETY: the tile lies within the loops, and each side's rows have no gaps.
-                unsafe { transpose_tile::<T, C>(corners, writes.source, reads.target, gain) };
-            }
-        }
-    }
-    for row in if columns == inner.length { rows } else { 0 }..outer.length {
-        let (first, row) = (if row < rows { columns } else { 0 }, outer.advance(corners, row));
-        for column in first..inner.length {
-            let (source, target) = inner.advance(row, column);
-            // SAFETY: the caller vouches for every element.
+    /// # Safety
+    /// The row is contiguous on both sides, and at least two long. One side is half, and the other single
+    /// and not planar.
+    unsafe fn convert_row(&self, corners: Corners, row: Loop) {
+        let widens = self.formats[0].precision() == Precision::Half;
+        let half_format = self.formats[usize::from(!widens)];
+        let (planes, parts) =
+            (half_format.array_type().planes(), 1 + usize::from(half_format.is_complex()));
+        // The conversions take slices, so they only write to memory that is known to be initialised.
+        let (mut singles, mut halves) = ([[0.0_f32; HALF_RUN]; 2], [f16::ZERO; HALF_RUN]);
+        let run = HALF_RUN * planes / parts;
+        for start in (0..row.length).step_by(run).map(|start| start.min(row.length - 2)) {
+            let ((source, target), count) =
+                (row.advance(corners, start), run.min(row.length - start));
+            let reals = count * parts / planes;
+            // SAFETY: the run lies within the row, and each of its planes fits a buffer.
             unsafe {
-                *target.re.cast() = C::convert(*source.re.cast(), gain);
-                if COMPLEX {
-                    *target.im.cast() = C::convert(*source.im.cast(), gain);
+                let singles = singles.as_mut_ptr();
+                let buffers = Cursor { re: singles.cast(), im: singles.add(1).cast() };
+                if widens {
+                    for (plane, from) in [source.re, source.im].into_iter().take(planes).enumerate()
+                    {
+                        let from = std::slice::from_raw_parts(from.cast::<f16>(), reals);
+                        from.convert_to_f32_slice(&mut (&mut *singles.add(plane))[..reals]);
+                    }
+                    match planes {
+                        2 => self.interleave((buffers, target), Loop::ONCE, count),
+                        _ => target.re.copy_from_nonoverlapping(buffers.re, 4 * reals),
+                    }
+                } else {
+                    match planes {
+                        2 => self.interleave((source, buffers), Loop::ONCE, count),
+                        _ => buffers.re.copy_from_nonoverlapping(source.re, 4 * reals),
+                    }
+                    for (plane, to) in [target.re, target.im].into_iter().take(planes).enumerate() {
+                        halves[..reals].convert_from_f32_slice(&(&*singles.add(plane))[..reals]);
+                        to.cast::<f16>().copy_from_nonoverlapping(halves.as_ptr(), reals);
+                    }
                 }
             }
         }
-    }
-}
-
-/// A copy of a whole array, in strips narrow enough that a transpose reuses each cache line.
-pub struct CopyStage<T> {
-    transfer: Transfer<T>,
-    /// The target's densest axis.
-    along: Loop,
-    /// Of the others, the source's densest.
-    across: Loop,
-    strip: usize,
-    nest: Nest,
-    team: Team,
-}
-
-impl<T: Float> CopyStage<T> {
-    pub fn new(leg: &Leg, team: Team) -> Self {
-        let mut nest = Nest::new(leg.others.clone());
-        let bytes = nest.count().saturating_mul(leg.target.format.element_bytes() as usize);
-        let along = nest.take_least(|step| step.target.unsigned_abs());
-        let across = nest.take_least(|step| step.source.unsigned_abs());
-        let transposes =
-            across.length > 1 && across.source.unsigned_abs() < along.source.unsigned_abs();
-        let strip = if transposes { 16 } else { 4096 };
-        Self {
-            transfer: Transfer::new(leg.source.format, leg.target.format, leg.gain),
-            team: team.for_work(nest.count() * along.length.div_ceil(strip), bytes),
-            along,
-            across,
-            strip,
-            nest,
-        }
-    }
-}
-
-impl<T: Float> Stage<T> for CopyStage<T> {
-    unsafe fn run(&self, source: Cursor, target: Cursor, _: *mut Complex<T>) {
-        let strips = self.along.length.div_ceil(self.strip);
-        // SAFETY: the strips tile the array, and a target element is at most its own source.
-        unsafe {
-            self.team.split(self.nest.count() * strips, |_, items| {
-                self.nest.for_each_piece((source, target), strips, items, |corners, strip| {
-                    let start = strip * self.strip;
-                    let along =
-                        Loop { length: self.strip.min(self.along.length - start), ..self.along };
-                    self.transfer.run(along.advance(corners, start), &self.across, &along);
-                });
-            });
-        }
-    }
-
-    fn scratch_len(&self) -> usize {
-        0
-    }
-
-    fn table_bytes(&self) -> usize {
-        0
-    }
-
-    fn action(&self) -> String {
-        format!("copy {} elements", self.nest.count() * self.along.length * self.across.length)
     }
 }

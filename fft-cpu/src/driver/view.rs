@@ -1,6 +1,7 @@
 //! Strided arrays as the driver sees them: everything in bytes, and every format as two pointers.
 
 use fft_core::backend::Operands;
+use fft_core::lowering::Format;
 use fft_core::{ArrayType, Precision, Side, StepBuffer};
 
 /// An element's real part and its imaginary part. Real data ignores the second.
@@ -10,9 +11,12 @@ pub struct Cursor {
     pub im: *mut u8,
 }
 
+/// A place in a source, and the same in a target.
+pub type Corners = (Cursor, Cursor);
+
 impl Cursor {
-    pub fn interleaved<T>(start: *mut num_complex::Complex<T>) -> Self {
-        Self { re: start.cast(), im: start.cast::<T>().wrapping_add(1).cast() }
+    pub fn interleaved<T>(start: *mut u8) -> Self {
+        Self { re: start, im: start.wrapping_add(size_of::<T>()) }
     }
 
     #[inline(always)]
@@ -21,32 +25,15 @@ impl Cursor {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Format {
-    pub precision: Precision,
-    pub array_type: ArrayType,
+/// The format that the kernels compute on.
+pub fn native<T>(is_complex: bool) -> Format {
+    let precision = if size_of::<T>() == 8 { Precision::Double } else { Precision::Single };
+    Format::new(precision, if is_complex { ArrayType::ComplexInterleaved } else { ArrayType::Real })
 }
 
-impl Format {
-    /// What the kernels compute on.
-    pub fn native<T>(is_complex: bool) -> Self {
-        Self {
-            precision: if size_of::<T>() == 8 { Precision::Double } else { Precision::Single },
-            array_type: if is_complex { ArrayType::ComplexInterleaved } else { ArrayType::Real },
-        }
-    }
-
-    pub fn is_complex(self) -> bool {
-        self.array_type != ArrayType::Real
-    }
-
-    pub fn is_native(self) -> bool {
-        self.precision != Precision::Half && !self.array_type.is_planar()
-    }
-
-    pub fn element_bytes(self) -> isize {
-        self.array_type.element_bytes(self.precision) as isize
-    }
+/// The stride of contiguous elements.
+pub fn unit_stride(format: Format) -> isize {
+    format.element_bytes() as isize
 }
 
 /// An array in one of a call's buffers.
@@ -60,16 +47,16 @@ pub struct View {
 
 impl View {
     pub fn of_user(buffer: StepBuffer, side: &Side, precision: Precision) -> Self {
-        Self::new(buffer, Format { precision, array_type: side.array_type() }, side.offsets())
+        Self::new(buffer, Format::new(precision, side.array_type()), side.offsets())
     }
 
     pub fn new(buffer: StepBuffer, format: Format, offsets: [usize; 2]) -> Self {
-        let [re, im] = offsets.map(|offset| offset as isize * format.element_bytes());
-        let beside = re + format.precision.bytes() as isize;
+        let [re, im] = offsets.map(|offset| offset as isize * unit_stride(format));
+        let beside = re + format.precision().bytes() as isize;
         Self {
             buffer,
             format,
-            offsets: [re, if format.array_type.is_planar() { im } else { beside }],
+            offsets: [re, if format.array_type().is_planar() { im } else { beside }],
         }
     }
 
@@ -80,7 +67,7 @@ impl View {
             StepBuffer::UserOut => operands.output(),
             _ => [workspace; 2],
         };
-        let second = if self.format.array_type.is_planar() { second } else { first };
+        let second = if self.format.array_type().is_planar() { second } else { first };
         Cursor {
             re: first.wrapping_offset(self.offsets[0]),
             im: second.wrapping_offset(self.offsets[1]),
@@ -88,8 +75,21 @@ impl View {
     }
 }
 
+/// A view, and its stride along each transform axis and then each batch axis.
+pub struct Array {
+    pub view: View,
+    pub strides: Vec<isize>,
+}
+
+impl Array {
+    /// The loop along an axis, from this array to `target`.
+    pub fn step_to(&self, target: &Self, axis: usize, length: usize) -> Loop {
+        Loop { length, source: self.strides[axis], target: target.strides[axis] }
+    }
+}
+
 /// A loop that steps through a source and a target together.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Loop {
     pub length: usize,
     pub source: isize,
@@ -108,13 +108,19 @@ impl Loop {
         self.source.unsigned_abs().max(self.target.unsigned_abs())
     }
 
+    /// The loop that runs all of this one `count` times, each going on where the last ended.
+    pub fn repeated(self, count: usize) -> Self {
+        let whole = |stride: isize| stride.wrapping_mul(self.length as isize);
+        Self { length: count, source: whole(self.source), target: whole(self.target) }
+    }
+
     /// The loop from the target to the source.
     pub fn backwards(self) -> Self {
         Self { source: self.target, target: self.source, ..self }
     }
 
     #[inline(always)]
-    pub fn advance(&self, (source, target): (Cursor, Cursor), steps: usize) -> (Cursor, Cursor) {
+    pub fn advance(&self, (source, target): Corners, steps: usize) -> Corners {
         (source.offset(steps as isize * self.source), target.offset(steps as isize * self.target))
     }
 }
@@ -147,26 +153,34 @@ impl Nest {
         self.0.iter().map(|step| step.length).product()
     }
 
+    /// Where iteration `index` lies.
+    #[inline(always)]
+    pub fn locate(&self, mut corners: Corners, mut index: usize) -> Corners {
+        let Some((outermost, inner)) = self.0.split_last() else { return corners };
+        for step in inner {
+            corners = step.advance(corners, index % step.length);
+            index /= step.length;
+        }
+        outermost.advance(corners, index)
+    }
+
     /// Visits `items` of the pieces that come from cutting each iteration into `pieces`.
     #[inline(always)]
     pub fn for_each_piece(
         &self,
-        origins: (Cursor, Cursor),
+        origins: Corners,
         pieces: usize,
         items: std::ops::Range<usize>,
-        mut visit: impl FnMut((Cursor, Cursor), usize),
+        mut visit: impl FnMut(Corners, usize),
     ) {
-        let mut item = items.start;
-        while item < items.end {
-            let (mut index, first) = (item / pieces, item % pieces);
-            let mut cursors = origins;
-            for step in &self.0 {
-                cursors = step.advance(cursors, index % step.length);
-                index /= step.length;
-            }
-            let count = (pieces - first).min(items.end - item);
-            (first..first + count).for_each(|piece| visit(cursors, piece));
-            item += count;
+        // A division would show in a small transform, whose items all start at 0.
+        let (mut index, mut first) =
+            if items.start == 0 { (0, 0) } else { (items.start / pieces, items.start % pieces) };
+        let mut left = items.len();
+        while left > 0 {
+            let (corners, count) = (self.locate(origins, index), left.min(pieces - first));
+            (first..first + count).for_each(|piece| visit(corners, piece));
+            (index, first, left) = (index + 1, 0, left - count);
         }
     }
 }

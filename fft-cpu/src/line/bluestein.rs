@@ -1,85 +1,90 @@
-//! Bluestein's algorithm: any length `n` as a convolution of any length from `2n - 1`.
+//! Bluestein's algorithm: a transform of any length `n`, as a convolution of any length from `2n - 1`.
 //!
-//! It is the last resort, at four to five times the cost of a smooth length.
+//! It is the last resort, at four to five times the cost of a smooth length. It takes a prime such as 4,099,
+//! for which Rader's convolution of 4,098 = 2·3·683 would have a large factor in turn.
+//!
+//! Since `2jk = (j + k)² - j² - k²`, the *chirp* `u(t) = ω^(t²/2)` gives `X[k] = ū(k)·Σ x[j]·ū(j)·u(j + k)`.
+//! So multiply the line by `ū`, correlate it with `u`, and multiply by `ū` again. As `j + k` stays below
+//! `2n - 1`, the correlation may be padded with zeros to a length that is fast. See Bluestein, "A linear
+//! filtering approach to the computation of discrete Fourier transform" (1970).
 
 use fft_core::Result;
-use num_complex::{Complex, Complex64};
-use num_traits::Zero;
+use fft_kernels::{Complex, Float};
 
 use super::convolution::Convolution;
-use super::{Line, Task};
-use crate::float::Float;
+use super::interface::Line;
 use crate::recipe::Recipe;
 use crate::roots::Roots;
 use crate::table::Table;
+use crate::task::Task;
+use crate::twiddles::Twiddles;
 
-/// With `u(t) = ω^(t²/2)`, `X[k] = ū(k)·Σ x[j]·ū(j)·u(j + k)`.
 pub struct Bluestein<T> {
     convolution: Convolution<T>,
     /// `ū(j)`
-    chirp: Table<Complex<T>>,
+    chirp: Twiddles<T>,
+    /// That of `u`, reversed.
+    spectrum: Twiddles<T>,
     task: Task,
 }
 
 impl<T: Float> Bluestein<T> {
-    pub fn new(length: usize, inner: &Recipe<T>, task: Task) -> Result<Self> {
-        let mut chirp = Table::with_capacity(length)?;
-        let mut convolution = Convolution::new(inner, task)?;
-
-        let roots = Roots::new(2 * length, task.inverse)?;
-        // Squares are reduced exactly, since as floats they would lose the angle.
-        let squares = (0..length).scan(0, |square, j| {
-            let next = *square + 2 * j + 1;
-            Some(std::mem::replace(
-                square,
-                if next < 2 * length { next } else { next - 2 * length },
-            ))
-        });
-        chirp.extend(squares.map(|square| T::round_complex(roots.power(square).conj())));
-        let padded = inner.length();
-        convolution.set_kernel((0..padded).map(|place| {
-            let t = if place == 0 { 0 } else { padded - place };
-            // Past its end the chirp starts again, with its sign changed if the length is odd.
-            let (point, sign) = match t.checked_sub(length) {
-                None => (chirp[t], 1.0),
-                Some(t) if t < length - 1 => {
-                    (chirp[t], if length.is_multiple_of(2) { 1.0 } else { -1.0 })
-                }
-                Some(_) => return Complex64::ZERO,
-            };
-            Complex64::new(point.re.into_f64(), -point.im.into_f64()) * sign
-        }))?;
-        Ok(Self { convolution, chirp, task })
+    pub fn new(convolution: Convolution<T>, recipe: &Recipe<T>, task: Task) -> Result<Self> {
+        let (Task { length, inverse, .. }, padded) = (task, convolution.length);
+        let chirp: Twiddles<T> =
+            Table::shared(format_args!("chirp {length} {inverse}"), length, |chirp| {
+                let roots = Roots::new(2 * length, inverse)?;
+                // Squares are reduced exactly, since as floats they would lose the angle.
+                let squares = (0..length).scan(0, |square, j| {
+                    let next = *square + 2 * j + 1;
+                    Some(std::mem::replace(
+                        square,
+                        if next < 2 * length { next } else { next - 2 * length },
+                    ))
+                });
+                chirp.extend(squares.map(|square| roots.power(square).conj().cast()));
+                Ok(())
+            })?;
+        // Past its end the chirp starts again, with its sign changed if the length is odd.
+        let u = |t: usize| match t.checked_sub(length) {
+            None => chirp[t].conj().cast(),
+            Some(t) if t < length - 1 => {
+                chirp[t].conj().cast() * if length.is_multiple_of(2) { 1.0 } else { -1.0 }
+            }
+            Some(_) => Complex::ZERO,
+        };
+        let spectrum =
+            Table::shared(format_args!("{recipe} for {length} {inverse}"), padded, |spectrum| {
+                convolution.prepare(spectrum, [0].into_iter().chain((1..padded).rev()).map(u))
+            })?;
+        Ok(Self { convolution, chirp, spectrum, task })
     }
 }
 
-impl<T: Float> Line<T> for Bluestein<T> {
-    unsafe fn run(
-        &self,
-        source: *const Complex<T>,
-        target: *mut Complex<T>,
-        count: usize,
-        scratch: *mut Complex<T>,
-    ) {
-        let (length, chirp) = (self.chirp.len(), self.chirp.as_ptr());
-        let (multiply, gain) = (self.convolution.multiply, T::from_f64(self.task.gain));
-        for (source, target) in self.task.lines(source, target, count) {
+impl<T: Float> Line for Bluestein<T> {
+    unsafe fn run(&self, source: *const u8, target: *mut u8, count: usize, scratch: *mut u8) {
+        let (length, chirp, convolution) =
+            (self.task.length, self.chirp.borrowed(), &self.convolution);
+        for (source, target) in self.task.each_line(source, target, count) {
             // SAFETY: a line is as long as the chirp, and the scratch starts with the convolution's
             // longer signal. The source is read in full before the target is written.
             unsafe {
-                multiply(&gain, source, scratch, length, chirp, None);
-                scratch.add(length).write_bytes(0, self.convolution.len() - length);
-                self.convolution.run(scratch, Complex::zero());
-                multiply(&T::one(), scratch, target, length, chirp, None);
+                convolution.multiply(source, scratch, length, chirp, T::from_f64(self.task.gain));
+                scratch
+                    .cast::<Complex<T>>()
+                    .add(length)
+                    .write_bytes(0, convolution.length - length);
+                convolution.run(scratch, self.spectrum.borrowed(), Complex::ZERO);
+                convolution.multiply(scratch, target, length, chirp, T::ONE);
             }
         }
     }
 
-    fn scratch_len(&self) -> usize {
-        self.convolution.scratch_len()
+    fn scratch_bytes(&self) -> usize {
+        self.convolution.scratch_bytes()
     }
 
     fn table_bytes(&self) -> usize {
-        self.convolution.table_bytes() + self.chirp.bytes()
+        self.convolution.table_bytes() + self.chirp.bytes() + self.spectrum.bytes()
     }
 }

@@ -1,76 +1,98 @@
-//! A cyclic correlation with a fixed kernel, which is the heart of both Rader and Bluestein.
+//! A cyclic correlation with a fixed sequence, which is the heart of both Rader's and Bluestein's algorithms.
 //!
 //! Both of its transforms are the same forward plan, which halves the tables in the cache. That
-//! leaves the convolution in reverse order, and each algorithm absorbs this in its indexing.
+//! leaves the result in reverse order, and each algorithm absorbs this in its indexing.
 
 use fft_core::Result;
-use num_complex::{Complex, Complex64};
+use fft_kernels::{Borrowed, Complex, Float, Product, Routine};
 
-use super::{Line, Task, complex_line};
-use crate::float::Float;
-use crate::grid::whole_lines;
-use crate::recipe::Recipe;
-use crate::simd::Routine;
+use super::interface::Line;
+use crate::compiled::Compiled;
+use crate::grid::room_for;
+use crate::simd::Simd;
 use crate::table::Table;
 
 pub struct Convolution<T> {
-    transform: Box<dyn Line<T>>,
-    /// The kernel's spectrum, divided by the length.
-    pub spectrum: Table<Complex<T>>,
-    pub multiply: Routine<T, T>,
+    transform: Box<dyn Line>,
+    pub length: usize,
+    multiply: Routine<Product<T>>,
+}
+
+impl<T: Compiled> Convolution<T> {
+    /// `transform` is a forward one of this length, in place.
+    pub fn new(transform: Box<dyn Line>, length: usize, simd: Simd) -> Self {
+        Self { transform, length, multiply: T::kernel_sets(simd)[0].multiply }
+    }
 }
 
 impl<T: Float> Convolution<T> {
-    /// Makes a convolution whose kernel is yet to be [set](Self::set_kernel).
-    pub fn new(recipe: &Recipe<T>, task: Task) -> Result<Self> {
-        Ok(Self {
-            spectrum: Table::with_capacity(recipe.length())?,
-            transform: complex_line(
-                recipe,
-                Task { inverse: false, gain: 1.0, in_place: true, streams: false, ..task },
-            )?,
-            multiply: recipe.kernels().multiply,
-        })
-    }
-
-    pub fn set_kernel(&mut self, kernel: impl ExactSizeIterator<Item = Complex64>) -> Result<()> {
-        let mut scratch = Table::with_capacity(self.transform.scratch_len())?;
-        let length = kernel.len() as f64;
-        self.spectrum.extend(kernel.map(|value| T::round_complex(value / length)));
-        let line = self.spectrum.as_mut_ptr();
-        // SAFETY: the transform is in place, the table has room for its length, and the scratch is
-        // its size.
-        unsafe { self.transform.run(line, line, 1, scratch.as_mut_ptr()) };
+    /// Fills an empty table with the spectrum of `sequence`, divided by the length.
+    pub fn prepare(
+        &self,
+        spectrum: &mut Table<Complex<T>>,
+        sequence: impl Iterator<Item = Complex<f64>>,
+    ) -> Result<()> {
+        let mut scratch = Table::<u8>::with_capacity(self.transform.scratch_bytes())?;
+        let length = self.length as f64;
+        spectrum.extend(
+            sequence.map(|value| Complex::new(value.re / length, value.im / length).cast()),
+        );
+        assert_eq!(spectrum.len(), self.length);
+        let line = spectrum.as_mut_bytes();
+        // SAFETY: the transform is in place, the table has its length, and the scratch its size.
+        unsafe { self.transform.run(line, line, 1, scratch.as_mut_bytes()) };
         Ok(())
     }
 
-    pub fn len(&self) -> usize {
-        self.spectrum.len()
-    }
-
-    /// Replaces the signal `a` with `c[k] = offset + Σ a[j]·kernel[-k-j]`, and returns `Σ a[j]`.
+    /// Replaces the signal `a` with `c[k] = offset + Σ a[j]·sequence[-k-j]`, and returns `Σ a[j]`.
     ///
     /// # Safety
-    /// `scratch` has [`scratch_len`](Self::scratch_len) elements, and starts with the signal.
+    /// `scratch` has [`scratch_bytes`](Self::scratch_bytes), and starts with the signal. The spectrum was
+    /// [prepared](Self::prepare) for this length.
     #[inline]
-    pub unsafe fn run(&self, scratch: *mut Complex<T>, offset: Complex<T>) -> Complex<T> {
+    pub unsafe fn run(
+        &self,
+        scratch: *mut u8,
+        spectrum: Borrowed<Complex<T>>,
+        offset: Complex<T>,
+    ) -> Complex<T> {
         // SAFETY: the signal and the transform's own scratch lie one after the other.
         unsafe {
-            let (signal, rest) = (scratch, scratch.add(whole_lines::<T>(self.len())));
-            self.transform.run(signal, signal, 1, rest);
-            let sum = *signal;
-            (self.multiply)(&T::one(), signal, signal, self.len(), self.spectrum.as_ptr(), None);
-            *signal = *signal + offset;
-            self.transform.run(signal, signal, 1, rest);
+            let (first, rest) =
+                (scratch.cast::<Complex<T>>(), scratch.add(room_for::<Complex<T>>(self.length)));
+            self.transform.run(scratch, scratch, 1, rest);
+            let sum = *first;
+            self.multiply(scratch, scratch, self.length, spectrum, T::ONE);
+            *first = *first + offset;
+            self.transform.run(scratch, scratch, 1, rest);
             sum
         }
     }
 
-    pub fn scratch_len(&self) -> usize {
-        whole_lines::<T>(self.len()) + self.transform.scratch_len()
+    /// `target = gain·source·table`, element by element.
+    ///
+    /// # Safety
+    /// All three have `count` elements.
+    #[inline(always)]
+    pub unsafe fn multiply(
+        &self,
+        source: *const u8,
+        target: *mut u8,
+        count: usize,
+        table: Borrowed<Complex<T>>,
+        gain: T,
+    ) {
+        // SAFETY: the caller vouches for them.
+        unsafe {
+            (self.multiply)(&Product { factor: Complex::real(gain), table }, source, target, count)
+        }
+    }
+
+    pub fn scratch_bytes(&self) -> usize {
+        room_for::<Complex<T>>(self.length) + self.transform.scratch_bytes()
     }
 
     pub fn table_bytes(&self) -> usize {
-        self.spectrum.bytes() + self.transform.table_bytes()
+        self.transform.table_bytes()
     }
 }

@@ -5,109 +5,101 @@
 //! the place within a site and a broadcast table for the site, and both are small.
 
 use fft_core::Result;
-use num_complex::Complex;
+use fft_kernels::{Complex, FirstPass, Float, Routine, SharedLookahead, Site};
 
-use super::Task;
-use crate::float::Float;
-use crate::kernels::{FirstSetup, KernelSet, LegSpacing, Site};
-use crate::lookahead::Lookahead;
-use crate::roots::Roots;
-use crate::simd::Routine;
+use crate::compiled::Kernels;
 use crate::table::Table;
+use crate::task::Task;
+use crate::twiddles::{self, Twiddles};
 
-pub struct FirstPass<T> {
-    routine: Routine<FirstSetup<T>, T>,
-    setup: FirstSetup<T>,
-    twiddles: Table<Complex<T>>,
-    twiddles_per_column: usize,
+pub struct First<T> {
+    routine: Routine<FirstPass<T>>,
+    setup: FirstPass<T>,
+    radix: usize,
+    /// What the setup borrows.
+    sites: Table<Site>,
+    rows: Table<isize>,
+    twiddles: [Twiddles<T>; 2],
 }
 
-impl<T: Float> FirstPass<T> {
+impl<T: Float> First<T> {
     /// The row of a call's `x`-th column at site `s` goes to `site_rows[s] + column_rows[x]`.
     pub fn new(
-        kernels: &KernelSet<T>,
+        kernels: Kernels<T>,
         radix: usize,
-        width: usize,
         site_rows: impl ExactSizeIterator<Item = isize>,
         column_rows: impl ExactSizeIterator<Item = isize>,
         task: Task,
     ) -> Result<Self> {
-        let (sites, factored) = (site_rows.len(), site_rows.len() > 1);
-        let roots = Roots::new(radix * sites * width, task.inverse)?;
-        let mut site_twiddles = Table::with_capacity(sites * (radix - 1))?;
-        for site in 0..sites {
-            site_twiddles
-                .extend((1..radix).map(|leg| T::round_complex(roots.power(site * width * leg))));
-        }
+        let (root, site_count) = ((task.length, task.inverse), site_rows.len());
+        let width = task.length / radix / site_count;
         let site = |(site, target)| Site {
-            source: (site * width) as isize,
+            source: (site * width * Complex::<T>::BYTES) as isize,
             target,
             twiddles: site * (radix - 1),
         };
+        let (sites, rows) =
+            (Table::collect(site_rows.enumerate().map(site))?, Table::collect(column_rows)?);
+        let of_columns =
+            twiddles::across_lanes(root, [0, width], &twiddles::ones(radix), kernels.lanes)?;
+        let of_sites = twiddles::turns(root, site_count, 1..radix, width, 1)?;
         Ok(Self {
-            routine: (kernels.first)(radix, factored).expect("the recipe found it"),
-            setup: FirstSetup {
-                sites: Table::collect(site_rows.enumerate().map(site))?,
-                rows: Table::collect(column_rows)?,
-                source_legs: LegSpacing::new::<T>(radix, (sites * width) as isize, task.inverse),
-                site_twiddles,
+            routine: (kernels.first)(radix, site_count == 1 && task.gain == 1.0)
+                .expect("the recipe found it"),
+            setup: FirstPass {
+                sites: sites.borrowed(),
+                rows: rows.borrowed(),
+                source_stride: (site_count * width * Complex::<T>::BYTES) as isize,
+                twiddles: of_columns.borrowed(),
+                site_twiddles: of_sites.borrowed(),
                 gain: T::from_f64(task.gain),
-                is_scaled: task.gain != 1.0,
+                inverse: task.inverse,
+                lookahead: SharedLookahead::NONE,
             },
-            twiddles: column_twiddles(&roots, radix, width, kernels.lanes)?,
-            twiddles_per_column: radix - 1,
+            radix,
+            sites,
+            rows,
+            twiddles: [of_columns, of_sites],
         })
     }
 
-    /// Runs `columns` columns of every site, from column `start`.
+    /// Runs every column of every site.
     ///
     /// # Safety
-    /// `line` is a whole line, and `rows` has room for the rows. The columns are at least a vector,
-    /// start on one, and end on one or at the end of the site.
+    /// `line` is a whole line, and `rows` has room for the rows.
     #[inline]
-    pub unsafe fn run(
+    pub unsafe fn run(&self, line: *const u8, rows: *mut u8) {
+        // SAFETY: the caller vouches for both.
+        unsafe { (self.routine)(&self.setup, line, rows, self.rows.len()) }
+    }
+
+    /// Runs `columns` columns of every site, from column `start`, with prefetch.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run). The columns are at least a vector, start on one, and end on one or at the
+    /// end of the site. The lookahead is lent to this thread.
+    #[inline]
+    pub unsafe fn stream(
         &self,
-        line: *const Complex<T>,
-        rows: *mut Complex<T>,
-        start: usize,
-        columns: usize,
-        lookahead: Option<&mut Lookahead>,
+        line: *const u8,
+        rows: *mut u8,
+        [start, columns]: [usize; 2],
+        lookahead: SharedLookahead,
     ) {
+        let twiddles = self.setup.twiddles.skip(start * (self.radix - 1));
         // SAFETY: the caller vouches for the columns, whose twiddles start here.
         unsafe {
-            let twiddles = self.twiddles.as_ptr().add(start * self.twiddles_per_column);
-            (self.routine)(&self.setup, line.add(start), rows, columns, twiddles, lookahead);
+            let source = line.add(start * Complex::<T>::BYTES);
+            (self.routine)(&FirstPass { twiddles, lookahead, ..self.setup }, source, rows, columns);
         }
+    }
+
+    /// The columns that it has rows for.
+    pub fn columns(&self) -> usize {
+        self.rows.len()
     }
 
     pub fn table_bytes(&self) -> usize {
-        let FirstSetup { sites, rows, site_twiddles, .. } = &self.setup;
-        self.twiddles.bytes() + sites.bytes() + rows.bytes() + site_twiddles.bytes()
+        self.sites.bytes() + self.rows.bytes() + self.twiddles[0].bytes() + self.twiddles[1].bytes()
     }
-}
-
-/// For each vector of `width` columns, and each leg but the first, a vector of twiddles.
-pub fn column_twiddles<T: Float>(
-    roots: &Roots,
-    radix: usize,
-    width: usize,
-    lanes: usize,
-) -> Result<Table<Complex<T>>> {
-    let mut table = Table::with_capacity(width.next_multiple_of(lanes) * (radix - 1))?;
-    let is_fine = width >= 16 * lanes;
-    let places = (1..radix).flat_map(|leg| (0..lanes).map(move |lane| leg * lane));
-    let turns: Vec<_> = places.filter(|_| is_fine).map(|power| roots.turn(power)).collect();
-    for start in (0..width).step_by(lanes).map(|start| start.min(width - lanes)) {
-        for leg in 1..radix {
-            if is_fine {
-                let (first, turns) =
-                    (roots.power(start * leg), &turns[(leg - 1) * lanes..][..lanes]);
-                table.extend(turns.iter().map(|turn| T::round_complex(turn.of(first))));
-            } else {
-                table
-                    .extend((start..start + lanes).map(|j| T::round_complex(roots.power(j * leg))));
-            }
-        }
-    }
-    Ok(table)
 }

@@ -3,8 +3,9 @@
 //! | Kinds | The FFT |
 //! |---|---|
 //! | Half-complex, Hartley | Real, of the same length |
-//! | II and III | The same, on the even points and then the odd ones backwards (Makhoul) |
-//! | IV | Complex, of half the length if that is even, and else of all of it |
+//! | II and III | The same, on the even points and then the odd ones backwards (Makhoul, 1980) |
+//! | IV, even | Complex, of half the length, between twiddles |
+//! | IV, odd | Real, of the same length, between permutations (Chan and Ho, 1990) |
 //! | I | Real, of the whole symmetric signal. The shorter way loses accuracy as the length grows |
 //!
 //! Sine transforms II to IV are the cosine ones, with one side reversed and the other's signs alternated.
@@ -12,119 +13,107 @@
 use std::f64::consts::SQRT_2;
 
 use fft_core::{R2rKind, Result};
-use num_complex::Complex;
+use fft_kernels::{Complex, Float, Product, ReorderKind, Reordering, Routine};
 
-use super::{Line, Task, complex_line, real, real_line};
-use crate::float::Float;
-use crate::grid::whole_lines;
-use crate::kernels::ReorderSetup;
-use crate::recipe::Recipe;
-use crate::roots::Roots;
-use crate::simd::Routine;
+use super::interface::Line;
+use crate::compiled::Compiled;
+use crate::grid::room_for;
 use crate::table::Table;
-
-/// The length of the complex transform inside.
-pub fn inner_length(kind: R2rKind, length: usize) -> usize {
-    match kind {
-        R2rKind::Dct1 | R2rKind::Dst1 => kind.logical_length(length) / 2,
-        _ => real::inner_length(length),
-    }
-}
+use crate::task::{Task, Transform};
+use crate::twiddles::{self, Twiddles};
 
 pub struct RealToReal<T> {
-    inner: Box<dyn Line<T>>,
+    inner: Box<dyn Line>,
     /// The complex numbers that the FFT runs in.
     work_len: usize,
-    fill: Routine<ReorderSetup<T>, T>,
-    drain: Routine<ReorderSetup<T>, T>,
-    setup: ReorderSetup<T>,
+    reorder: [Routine<Reordering<T>>; 2],
+    setup: Reordering<T>,
+    multiply: Routine<Product<T>>,
+    /// Before the FFT and after it. A side without twiddles has an empty table.
+    twiddles: [Twiddles<T>; 2],
     task: Task,
 }
 
-impl<T: Float> RealToReal<T> {
-    /// `recipe` is for the [`inner_length`]. If it `has_weighted_ends`, the matrix is a multiple of an
-    /// orthogonal one.
-    pub fn new(
-        kind: R2rKind,
-        length: usize,
-        has_weighted_ends: bool,
-        recipe: &Recipe<T>,
-        task: Task,
-    ) -> Result<Self> {
+impl<T: Compiled> RealToReal<T> {
+    /// `inner` is for the inner task.
+    pub fn new(kind: R2rKind, inner: Box<dyn Line>, task: Task) -> Result<Self> {
         use R2rKind::*;
-        let inverse = matches!(kind, Hc2r | Dct3 | Dst3);
-        // The twiddles of types III and IV form sums before the FFT does, so they carry the scale.
-        let has_twiddles_before = matches!(kind, Dct3 | Dst3 | Dct4 | Dst4);
-        let gain = if has_twiddles_before { 1.0 } else { task.gain };
-        let in_scratch = Task { inverse, gain, in_place: true, streams: false, ..task };
-        let reals = if matches!(kind, Dct1 | Dst1) { kind.logical_length(length) } else { length };
-        let is_fourth = matches!(kind, Dct4 | Dst4);
-        let work_len = if is_fourth { recipe.length() } else { reals / 2 + 1 };
-        // These are the largest tables, so a plan that is too large fails before any work.
-        let table = |is_needed: bool| Table::with_capacity(if is_needed { work_len } else { 0 });
-        let mut before = table(has_twiddles_before)?;
-        let mut after = table(is_fourth || matches!(kind, Dct2 | Dst2))?;
-        let inner = match is_fourth {
-            true => complex_line(recipe, in_scratch)?,
-            false => real_line(reals, recipe, in_scratch)?,
+        let (length, fft) = (task.length, task.inner());
+        let work_len =
+            if fft.transform == Transform::Complex { fft.length } else { fft.length / 2 + 1 };
+        let reordering = match kind {
+            R2hc => ReorderKind::ToHalfComplex,
+            Hc2r => ReorderKind::FromHalfComplex,
+            Dct1 | Dst1 => ReorderKind::Type1,
+            Dct2 | Dst2 => ReorderKind::Type2,
+            Dct3 | Dst3 => ReorderKind::Type3,
+            Dct4 | Dst4 if length.is_multiple_of(2) => ReorderKind::EvenType4,
+            Dct4 | Dst4 => ReorderKind::OddType4,
+            _ => ReorderKind::Hartley,
         };
-
-        // `factor` times the powers `first + step·k` of the root of order `8·length`.
-        let fill = |table: &mut Table<_>, first: usize, step: usize, factor: f64| {
-            let roots = Roots::new(length.saturating_mul(8), inverse)?;
-            table.extend(
-                (0..work_len).map(|k| T::round_complex(roots.power(first + step * k) * factor)),
-            );
-            Result::Ok(())
+        let root = (length.saturating_mul(8), fft.inverse);
+        let powers = |first, step, factor| {
+            twiddles::powers(root, [first, step, work_len], Complex::real(factor))
         };
-        // In types II and III the end point is bin 0, whose twiddle is real.
-        let end_weight = if has_weighted_ends { SQRT_2 } else { 1.0 };
-        match kind {
-            Dct2 | Dst2 => {
-                fill(&mut after, 0, 2, 2.0)?;
-                after[0].re = T::from_f64(2.0 / end_weight);
-            }
-            Dct3 | Dst3 => {
-                fill(&mut before, 0, 2, task.gain)?;
-                before[0].re = T::from_f64(task.gain * end_weight);
-            }
-            Dct4 | Dst4 => {
-                fill(&mut before, 0, 4, task.gain)?;
-                fill(&mut after, 1, 2 * length / work_len, 2.0)?;
-            }
-            _ => {}
-        }
-        let end_weights = [end_weight, end_weight.recip()].map(T::from_f64);
-        let setup = ReorderSetup { kind, length, before, after, end_weights };
-        let [fill, drain] = recipe.kernels().reorder;
-        Ok(Self { inner, work_len, fill, drain, setup, task })
+        let none = || Table::with_capacity(0).map(Twiddles::new);
+        let twiddles = match reordering {
+            ReorderKind::Type2 => [none()?, powers(0, 2, 2.0)?],
+            ReorderKind::Type3 => [powers(0, 2, task.gain)?, none()?],
+            ReorderKind::EvenType4 => [powers(0, 4, task.gain)?, powers(1, 4, 2.0)?],
+            _ => [none()?, none()?],
+        };
+        let end_weight = if task.has_weighted_ends { SQRT_2 } else { 1.0 };
+        let setup = Reordering {
+            kind: reordering,
+            is_sine: matches!(kind, Dst1 | Dst2 | Dst3 | Dst4),
+            length,
+            before: twiddles[0].borrowed(),
+            after: twiddles[1].borrowed(),
+            end_weights: [end_weight, end_weight.recip()].map(T::from_f64),
+        };
+        let kernels = T::kernel_sets(task.simd)[0];
+        Ok(Self {
+            inner,
+            work_len,
+            reorder: kernels.reorder,
+            setup,
+            multiply: kernels.multiply,
+            twiddles,
+            task,
+        })
     }
 }
 
-impl<T: Float> Line<T> for RealToReal<T> {
-    unsafe fn run(
-        &self,
-        source: *const Complex<T>,
-        target: *mut Complex<T>,
-        count: usize,
-        scratch: *mut Complex<T>,
-    ) {
-        let (work_len, no_table) = (self.work_len, std::ptr::null());
-        for (source, target) in self.task.lines(source, target, count) {
+impl<T: Float> Line for RealToReal<T> {
+    unsafe fn run(&self, source: *const u8, target: *mut u8, count: usize, scratch: *mut u8) {
+        let ([fill, drain], work_len) = (self.reorder, self.work_len);
+        for (source, target) in self.task.each_line(source, target, count) {
             // SAFETY: a line is `length` reals with no gap, and the scratch starts with the FFT's room.
             unsafe {
-                (self.fill)(&self.setup, source, scratch, work_len, no_table, None);
-                self.inner.run(scratch, scratch, 1, scratch.add(whole_lines::<T>(work_len)));
-                (self.drain)(&self.setup, scratch, target, work_len, no_table, None);
+                let twiddle = |table| {
+                    if self.setup.kind == ReorderKind::EvenType4 {
+                        (self.multiply)(
+                            &Product { factor: Complex::real(T::ONE), table },
+                            scratch,
+                            scratch,
+                            work_len,
+                        );
+                    }
+                };
+                fill(&self.setup, source, scratch, work_len);
+                twiddle(self.setup.before);
+                self.inner.run(scratch, scratch, 1, scratch.add(room_for::<Complex<T>>(work_len)));
+                twiddle(self.setup.after);
+                drain(&self.setup, scratch, target, work_len);
             }
         }
     }
 
-    fn scratch_len(&self) -> usize {
-        whole_lines::<T>(self.work_len) + self.inner.scratch_len()
+    fn scratch_bytes(&self) -> usize {
+        room_for::<Complex<T>>(self.work_len) + self.inner.scratch_bytes()
     }
 
     fn table_bytes(&self) -> usize {
-        self.inner.table_bytes() + self.setup.before.bytes() + self.setup.after.bytes()
+        self.inner.table_bytes() + self.twiddles[0].bytes() + self.twiddles[1].bytes()
     }
 }

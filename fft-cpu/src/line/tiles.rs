@@ -1,4 +1,4 @@
-//! Lets the first of [two sweeps](super::two_sweeps) write where it has read, with no second array.
+//! Lets the first sweep of the [four-step algorithm](super::four_step) write where it has read, with no second array.
 //!
 //! A line of `side²·depth` points has `side` columns, and each becomes a chunk. Every `run` columns
 //! store their chunks among themselves, in runs of `run` bins. The line is then `run·depth` square
@@ -6,14 +6,13 @@
 
 use std::ops::Range;
 
-use num_complex::Complex;
-
 use crate::grid::Grid;
 
 /// Matrices are transposed in tiles whose rows are about this long.
 const TILE_ROW_BYTES: usize = 2048;
 
 pub struct Tiles {
+    element: usize,
     run: usize,
     side: usize,
     depth: usize,
@@ -25,15 +24,14 @@ pub struct Tiles {
 
 impl Tiles {
     /// `run` divides `side`.
-    pub fn new<T>(run: usize, side: usize, depth: usize) -> Self {
-        let (runs, runs_per_tile) =
-            (side / run, TILE_ROW_BYTES.div_ceil(run * size_of::<Complex<T>>()));
-        Self { run, side, depth, runs, runs_per_tile, tiles: runs.div_ceil(runs_per_tile) }
+    pub fn new(element: usize, run: usize, side: usize, depth: usize) -> Self {
+        let (runs, runs_per_tile) = (side / run, TILE_ROW_BYTES.div_ceil(run * element));
+        Self { element, run, side, depth, runs, runs_per_tile, tiles: runs.div_ceil(runs_per_tile) }
     }
 
-    /// Where the first sweep stores the first run of a chunk.
+    /// Where the first sweep stores the first run of a chunk, in bytes.
     pub fn chunk_start(&self, chunk: usize) -> usize {
-        chunk % self.run * self.side * self.depth + chunk / self.run * self.run
+        (chunk % self.run * self.side * self.depth + chunk / self.run * self.run) * self.element
     }
 
     /// Where it stores the others. The last few `radices` multiply to the depth.
@@ -41,12 +39,12 @@ impl Tiles {
         let is_in_matrix = |count: &usize| radices[..*count].iter().product::<usize>() <= self.runs;
         let (low, high) = radices.split_at((1..=radices.len()).take_while(is_in_matrix).count());
         let mut grid = Grid::output(low, self.row_stride() as isize);
-        grid.digits.extend(Grid::output(high, self.side as isize).digits);
+        grid.digits.extend(Grid::output(high, (self.side * self.element) as isize).digits);
         grid
     }
 
     fn row_stride(&self) -> usize {
-        self.run * self.side * self.depth
+        self.run * self.side * self.depth * self.element
     }
 
     /// The pieces of work that [`transpose`](Self::transpose) all the matrices.
@@ -58,10 +56,12 @@ impl Tiles {
     ///
     /// # Safety
     /// `line` is a whole line. Other pieces may run at once, since they share no run.
-    pub unsafe fn transpose<T>(&self, piece: usize, line: *mut Complex<T>) {
+    pub unsafe fn transpose<T>(&self, piece: usize, line: *mut T) {
         let (matrix, tile) =
             (line.wrapping_add(piece / self.tiles * self.side), piece % self.tiles);
-        let at = |row, column| matrix.wrapping_add(row * self.row_stride() + column * self.run);
+        let at = |row, column| {
+            matrix.wrapping_byte_add(row * self.row_stride()).wrapping_add(column * self.run)
+        };
         // Of two tiles that are exactly opposite, the first does the swap.
         let steps = 1 + (self.tiles - usize::from(tile >= self.tiles / 2)) / 2;
         for step in 0..steps {

@@ -1,34 +1,31 @@
 //! Wisdom as text. `docs/planning.md` gives the format.
 
+use std::collections::BTreeMap;
 use std::io::BufRead;
 
 use crc32fast::Hasher;
 use fft_core::{Error, Result};
 
+use super::fftw;
+use super::limit::check_size;
 use super::scanner::{Record, Scanner};
-use super::{ESTIMATE, Entries, fftw};
 
 const HEADER: &str = "anyfft-wisdom";
 const VERSION: &str = "1";
 const END: &str = "end";
 
-/// The most text that is read, which is room for some 200,000 problems.
-pub const MAX_BYTES: usize = 64 << 20;
+/// In place of the methods, for a problem that has been planned but not measured.
+pub(super) const ESTIMATE: &str = "estimate";
+
+/// For each processor and problem, the method of each sweep.
+pub(super) type Entries = BTreeMap<String, String>;
+
 /// Covers the first line and the last.
 pub(super) const FRAME_BYTES: usize = 64;
 
 /// With a line ending of either kind.
 pub(super) fn entry_bytes(key: &str, methods: &str) -> usize {
     key.len() + methods.len() + " ;\r\n".len()
-}
-
-/// The refusal of more than [`MAX_BYTES`].
-pub fn too_large() -> Error {
-    Error::unsupported(format!("wisdom of more than {} MiB", MAX_BYTES >> 20))
-}
-
-pub(super) fn check_size(bytes: usize) -> Result<()> {
-    if bytes <= MAX_BYTES { Ok(()) } else { Err(too_large()) }
 }
 
 pub(super) fn write(entries: &Entries) -> String {

@@ -1,16 +1,13 @@
 //! What an entry of wisdom is for: a processor, and all of a problem that bears on its speed.
 
-use std::sync::OnceLock;
-
-use fft_core::fork::PerProcess;
 use fft_core::{Axis, Descriptor, Placement, Problem};
 
-use crate::Simd;
+use crate::machine::Machine;
+use crate::simd::Simd;
 
 /// Two words, in lower case.
 pub fn of(problem: &Problem, simd: Simd) -> String {
-    static MODEL: PerProcess<OnceLock<String>> = PerProcess::new();
-    let model = MODEL.get().get_or_init(model);
+    let model = &Machine::current().model;
     format!("{}/{model}/{simd} {}", std::env::consts::ARCH, shape(problem)).to_lowercase()
 }
 
@@ -35,23 +32,4 @@ fn shape(problem: &Problem) -> Descriptor {
         _ if problem.is_input_disposable() => descriptor.disposable_input(),
         _ => descriptor,
     }
-}
-
-/// The maker, and the family, model and stepping.
-#[cfg(target_arch = "x86_64")]
-fn model() -> String {
-    #[allow(unused_unsafe, reason = "it is only safe from Rust 1.94")]
-    // SAFETY: every x86-64 processor has these two leaves.
-    let [maker, version] = [0, 1].map(|leaf| unsafe { std::arch::x86_64::__cpuid(leaf) });
-    let maker = [maker.ebx, maker.edx, maker.ecx].into_iter().flat_map(u32::to_le_bytes);
-    let maker: String = maker.filter(u8::is_ascii_alphanumeric).map(char::from).collect();
-    format!("{maker}-{:x}", version.eax)
-}
-
-/// Arm's identification register, where Linux shows it.
-#[cfg(not(target_arch = "x86_64"))]
-fn model() -> String {
-    let register =
-        std::fs::read_to_string("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1");
-    register.map_or("unknown".into(), |text| text.trim().into())
 }

@@ -3,26 +3,24 @@
 mod fftw;
 mod format;
 mod key;
+mod limit;
 mod scanner;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use fft_core::fork::Mirrored;
 use fft_core::{Descriptor, Error, Problem, Result};
-pub use format::{MAX_BYTES, read_block, too_large};
+pub use format::read_block;
+use format::{ESTIMATE, Entries};
+pub use limit::{MAX_BYTES, too_large};
 
-use crate::Simd;
+use crate::simd::Simd;
 
 /// Between the names of a problem's methods.
 const SEPARATOR: &str = " | ";
-/// In place of the methods, for a problem that has been planned but not measured.
-const ESTIMATE: &str = "estimate";
 /// The estimates that may wait to become entries.
 const MOST_PLANNED: usize = 1024;
-
-/// For each processor and problem, the method of each pass.
-type Entries = BTreeMap<String, String>;
 
 /// A way in to the wisdom. They share ours, but each keeps the FFTW text that came through it, because
 /// a program that uses two precisions has a file for each.
@@ -69,7 +67,7 @@ impl Store {
         let bytes = self.bytes + entries.iter().map(size).sum::<usize>()
             - replaced.map(size).sum::<usize>();
         let fftw_bytes = self.fftw.iter().map(|kept| kept.bytes).fold(fftw_bytes, usize::max);
-        format::check_size(bytes + fftw_bytes + format::FRAME_BYTES)?;
+        limit::check_size(bytes + fftw_bytes + format::FRAME_BYTES)?;
         self.has_measurements |= entries.values().any(|methods| methods != ESTIMATE);
         self.entries.extend(entries);
         self.bytes = bytes;
@@ -145,7 +143,7 @@ impl Interface {
     }
 }
 
-/// The name of each pass's method, if this processor has measured `problem` at this level.
+/// The name of each sweep's method, if this processor has measured `problem` at this level.
 pub fn recall(problem: &Problem, simd: Simd) -> Option<Vec<String>> {
     STORE.read(|store| {
         // Most programs never measure, and should not pay for a key.

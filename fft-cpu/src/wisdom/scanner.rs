@@ -4,7 +4,7 @@ use std::io::{BufRead, Read, Take};
 
 use fft_core::{Error, Result};
 
-use super::MAX_BYTES;
+use super::limit::MAX_BYTES;
 
 pub enum Record {
     /// One of ours as it was written, whatever has become of its spacing, line breaks and case.

@@ -1,0 +1,139 @@
+//! Straight-line arithmetic in which multiplying by a constant costs nothing.
+//!
+//! A [`Term`] is a variable times a pending factor that is real or imaginary. The factor is only
+//! applied when the term is added to another, by the multiplication of a fused multiply-add. A
+//! general twiddle becomes `cos·(1 + i·tan)`: one such addition, and a pending cosine. See Linzer and
+//! Feig, "Implementation of efficient FFT algorithms on fused multiply-add architectures" (1993).
+
+use std::ops::{Mul, Neg};
+
+use num_complex::Complex64;
+
+use crate::constant::{Constant, constant, ratio, rounded};
+
+/// Constants that differ by less than this are the same constant.
+pub const TOLERANCE: f64 = 1e-12;
+
+#[derive(Clone, Copy)]
+pub struct Term {
+    pub variable: usize,
+    pub factor: Constant,
+}
+
+impl Term {
+    pub fn magnitude(&self) -> f64 {
+        rounded(self.factor).norm()
+    }
+}
+
+impl Mul<Constant> for Term {
+    type Output = Self;
+
+    fn mul(self, factor: Constant) -> Self {
+        Self { factor: self.factor * factor, ..self }
+    }
+}
+
+impl Neg for Term {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { factor: -self.factor, ..self }
+    }
+}
+
+pub enum Definition {
+    Input {
+        leg: usize,
+    },
+    /// `left + ratio·right`, for a ratio that is real or imaginary.
+    Sum {
+        left: usize,
+        right: usize,
+        ratio: Constant,
+    },
+}
+
+/// The definition of each variable, in order.
+#[derive(Default)]
+pub struct Program(pub Vec<Definition>);
+
+impl Program {
+    pub fn input(&mut self, leg: usize) -> Term {
+        self.define(Definition::Input { leg }, constant(1.0, 0.0))
+    }
+
+    /// The sum, in one operation. It carries the factor of `a`.
+    pub fn add(&mut self, a: Term, b: Term) -> Term {
+        let ratio = ratio(b.factor, a.factor);
+        self.define(Definition::Sum { left: a.variable, right: b.variable, ratio }, a.factor)
+    }
+
+    /// The product with a root of unity, in at most one operation.
+    pub fn rotate(&mut self, term: Term, root: Constant) -> Term {
+        let (real, imaginary) = (constant(root.re, 0.0), constant(0.0, root.im));
+        // The larger part is factored out, so that the ratio is at most 1.
+        let real_leads = root.re.hi().abs() > root.im.hi().abs() - TOLERANCE;
+        let (large, small) = if real_leads { (real, imaginary) } else { (imaginary, real) };
+        if rounded(small).norm() < TOLERANCE {
+            term * large
+        } else {
+            self.add(term * large, term * small)
+        }
+    }
+
+    fn define(&mut self, definition: Definition, factor: Constant) -> Term {
+        self.0.push(definition);
+        Term { variable: self.0.len() - 1, factor }
+    }
+
+    /// Its sums, and a shuffle for every other one with an imaginary ratio, since those come in pairs.
+    pub fn operations(&self) -> usize {
+        let halves = self.0.iter().map(|definition| match definition {
+            Definition::Input { .. } => 0,
+            Definition::Sum { ratio, .. } => 2 + usize::from(ratio.re.hi().abs() < TOLERANCE),
+        });
+        halves.sum::<usize>() / 2
+    }
+
+    /// The statements. Loads come as late and stores as early as they can, to spare registers.
+    pub fn render(&self, outputs: &[Term]) -> String {
+        assert!(outputs.iter().all(|term| (rounded(term.factor) - 1.0).norm() < TOLERANCE));
+        let mut statements = Vec::new();
+        let mut loaded = vec![false; self.0.len()];
+        let mut load = |statements: &mut Vec<String>, variable: usize| {
+            if let Definition::Input { leg } = self.0[variable]
+                && !std::mem::replace(&mut loaded[variable], true)
+            {
+                statements.push(format!("let v{variable} = legs.load({leg});"));
+            }
+        };
+        for (variable, definition) in self.0.iter().enumerate() {
+            if let Definition::Sum { left, right, ratio } = *definition {
+                load(&mut statements, left);
+                load(&mut statements, right);
+                statements
+                    .push(format!("let v{variable} = v{left}.{};", method(right, rounded(ratio))));
+            }
+            if let Some(leg) = outputs.iter().position(|term| term.variable == variable) {
+                load(&mut statements, variable);
+                statements.push(format!("legs.store({leg}, v{variable});"));
+            }
+        }
+        statements.iter().map(|statement| format!("            {statement}\n")).collect()
+    }
+}
+
+/// The call of the `Vector` method that adds `ratio` times a variable.
+fn method(variable: usize, ratio: Complex64) -> String {
+    let is_real = ratio.im.abs() < TOLERANCE;
+    assert!(is_real || ratio.re.abs() < TOLERANCE);
+    // The vector `i` is -i in an inverse transform, which conjugates every constant.
+    let (size, suffix, turn) = if is_real { (ratio.re, "", "") } else { (ratio.im, "_i", ", i") };
+    let operation = if size > 0.0 { "add" } else { "sub" };
+    if (size.abs() - 1.0).abs() < TOLERANCE {
+        format!("{operation}{suffix}(v{variable}{turn})")
+    } else {
+        format!("{operation}{suffix}_times(v{variable}{turn}, {:?})", size.abs())
+    }
+}
