@@ -14,7 +14,7 @@ use crate::process::{artifact, cargo, in_workspace, run};
 
 /// How to tell each command that costs too much for every change, and the short form in which `--all` runs it.
 const COSTLY: [(&str, &str); 7] = [
-    ("cargo xtask bench", "{} 1009"),
+    ("cargo xtask bench", "{} 1009,odd,transpose"),
     ("cargo xtask fuzz", "{} --seconds 10"),
     ("--test huge", "{}"),
     ("--test fork", "{}"),
@@ -28,7 +28,7 @@ const COSTLY: [(&str, &str); 7] = [
 
 #[derive(Args)]
 pub struct Options {
-    /// Also run the races on one length, the fuzzer briefly, the huge transforms, the forks, the sanitizers,
+    /// Also run the races on a few cases, the fuzzer briefly, the huge transforms, the forks, the sanitizers,
     /// some of pyFFTW's tests, and the GPU bundle on the double
     #[arg(long)]
     all: bool,
