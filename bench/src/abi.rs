@@ -183,29 +183,12 @@ impl Abi {
                 PlanKind::RealToReal | PlanKind::Copy if *has_real_input => {
                     (it.plan_guru64_r2r)(rank, axes, count, batch, x, y, r2r_kinds.as_ptr(), flags)
                 }
-                // It has no sign: exchanging the planes gives the inverse.
-                PlanKind::ComplexInverse if is_split => (it.plan_guru64_split_dft)(
-                    rank,
-                    axes,
-                    count,
-                    batch,
-                    x_imaginary,
-                    x,
-                    y_imaginary,
-                    y,
-                    flags,
-                ),
-                _ if is_split => (it.plan_guru64_split_dft)(
-                    rank,
-                    axes,
-                    count,
-                    batch,
-                    x,
-                    x_imaginary,
-                    y,
-                    y_imaginary,
-                    flags,
-                ),
+                _ if is_split => {
+                    // It has no sign: exchanging the planes gives the inverse.
+                    let [[ri, ii], [ro, io]] = [[x, x_imaginary], [y, y_imaginary]]
+                        .map(|[re, im]| if kind.is_inverse() { [im, re] } else { [re, im] });
+                    (it.plan_guru64_split_dft)(rank, axes, count, batch, ri, ii, ro, io, flags)
+                }
                 _ => (it.plan_guru64_dft)(
                     rank,
                     axes,

@@ -10,8 +10,8 @@ const MOST_CALLS: u32 = 1 << 22;
 /// The median seconds of one call of each rival. `run(rival, calls)` makes that many calls.
 pub fn medians(rivals: usize, mut run: impl FnMut(usize, u32)) -> Vec<f64> {
     let mut sample = |rival, calls| {
-        // The call before the clock starts puts this rival's tables back in the cache.
-        run(rival, 1);
+        // The last cache takes several calls to get over another rival. With fewer, the order of turns would count.
+        run(rival, calls);
         let start = Instant::now();
         run(rival, calls);
         start.elapsed()

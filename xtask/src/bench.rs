@@ -36,5 +36,5 @@ pub fn race(Options { debian, arguments }: &Options) -> Result<()> {
 }
 
 pub fn calibrate() -> Result<()> {
-    run(cargo("run", "fft-cpu").args(["--example", "calibrate"]))
+    run(cargo("run", "fft-cpu").args(["--features", "calibration", "--example", "calibrate"]))
 }

@@ -1,6 +1,6 @@
 //! Our rounding error as a multiple of FFTW's, against a DFT in twice the precision of a double.
 
-use anyfft::{Complex, Descriptor, Precision};
+use anyfft::{Complex, Descriptor, PlanKind, Precision};
 use anyhow::Result;
 use rustfft::num_traits::Zero;
 use twofloat::TwoFloat;
@@ -18,17 +18,19 @@ const BINS: usize = 2048;
 pub fn race(field: &Field) -> Result<()> {
     let lengths = SMOOTH.map(|n| ("smooth", n)).into_iter().chain(PRIMES.map(|n| ("prime", n)));
     let cases = lengths.flat_map(|(group, n)| {
-        [Descriptor::complex_forward::<f32>([n]), Descriptor::complex_forward::<f64>([n])]
-            .map(|it| Case::new(group, it.batch(BINS.div_ceil(n))))
+        let complex =
+            [Descriptor::complex_forward::<f32>([n]), Descriptor::complex_forward::<f64>([n])];
+        let real = [Descriptor::real_forward::<f32>([n]), Descriptor::real_forward::<f64>([n])];
+        [complex, real]
+            .concat()
+            .into_iter()
+            .map(move |it| Case::new(group, it.batch(BINS.div_ceil(n))))
     });
     println!("{:<36}{:>9}{:>9}", "relative L2 error, in ε", "anyfft", "FFTW");
     let mut rows = Vec::new();
     for case in field.select(cases.collect())? {
         let (descriptor, arrays) = (&case.descriptor, &Arrays::new(&case.descriptor, 0)?);
-        let exact = exact_bins(
-            descriptor.lengths()[0],
-            arrays.bytes[1] / descriptor.precision().bytes() / 2,
-        );
+        let exact = exact_bins(descriptor, arrays.bytes[1] / descriptor.precision().bytes() / 2);
         let mut errors = [0.0; 2];
         for (error, library) in errors.iter_mut().zip([&field.ours, &field.fftw]) {
             let plan = library.plan(&Request::new(descriptor, arrays), ESTIMATE)?;
@@ -44,18 +46,21 @@ pub fn race(field: &Field) -> Result<()> {
 }
 
 /// Some of the `count` bins of lines of noise, each with its index.
-fn exact_bins(length: usize, count: usize) -> Vec<(usize, Complex<TwoFloat>)> {
+fn exact_bins(descriptor: &Descriptor, count: usize) -> Vec<(usize, Complex<TwoFloat>)> {
+    let (length, is_real) = (descriptor.lengths()[0], descriptor.kind() == PlanKind::RealForward);
+    let bins = if is_real { length / 2 + 1 } else { length };
     let step = root(length);
     let powers =
         std::iter::successors(Some(Complex::from(TwoFloat::from(1.0))), |it| Some(it * step));
     let roots: Vec<_> = powers.take(length).collect();
     let bin = |index: usize| {
-        let (start, k) = (index / length * length, index % length);
+        let (start, k) = (index / bins * length, index % bins);
         let point = |j: usize| {
-            Complex::<TwoFloat>::new(
-                noise(2 * (start + j)).into(),
-                noise(2 * (start + j) + 1).into(),
-            )
+            let [re, im] = match start + j {
+                at if is_real => [noise(at), 0.0],
+                at => [noise(2 * at), noise(2 * at + 1)],
+            };
+            Complex::<TwoFloat>::new(re.into(), im.into())
         };
         (index, (0..length).fold(Complex::zero(), |sum, j| sum + point(j) * roots[j * k % length]))
     };
