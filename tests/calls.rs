@@ -206,7 +206,15 @@ fn a_scaled_real_inverse_reaches_the_top_of_the_range() {
 
 #[test]
 fn threads_and_concurrent_calls_do_not_change_a_bit() {
-    for lengths in [&[1 << 19][..], &[300, 331], &[40, 50, 60], &[7, 650, 9], &[3, 200, 256]] {
+    for lengths in [
+        &[1 << 19][..],
+        &[3 * 5 * 7 * 2401],
+        &[9 << 15],
+        &[300, 331],
+        &[40, 50, 60],
+        &[7, 650, 9],
+        &[3, 200, 256],
+    ] {
         let descriptor = Descriptor::complex_forward::<f32>(lengths);
         let (alone, shared) = (plan(descriptor.clone()), plan(descriptor.threads(0)));
         let input: Vec<_> =
@@ -222,6 +230,50 @@ fn threads_and_concurrent_calls_do_not_change_a_bit() {
                 scope.spawn(|| assert!(run(plan) == expected, "{lengths:?}"));
             }
         });
+    }
+}
+
+#[test]
+fn threads_share_planar_lines_across_the_gaps_of_a_batch() {
+    for length in [16, 64, 256, 1024] {
+        // A gap after each run of lines keeps the batch's two axes apart.
+        let (run, runs) = (40_000 / length + 1, 3);
+        let distances = [((run + 1) * length) as isize, length as isize];
+        let descriptor = Descriptor::complex_forward::<f32>([length]).batch_axes([runs, run]);
+        let descriptor = descriptor.input_distances(distances).output_distances(distances);
+        let interleaved = plan(descriptor.clone());
+        let input = Vec::from_iter(
+            (0..interleaved.input_len()).map(|i| C32::cis((i * 7919 % 1013) as f32)),
+        );
+        let mut expected = vec![C32::ZERO; input.len()];
+        interleaved.execute(&input, &mut expected).unwrap();
+
+        let planar =
+            descriptor.input_type(ArrayType::ComplexPlanar).output_type(ArrayType::ComplexPlanar);
+        let planes: (Vec<f32>, Vec<f32>) = input.iter().map(|it| (it.re, it.im)).unzip();
+        let [alone, shared] = [1, 2].map(|threads| {
+            let mut output = (vec![0.0_f32; input.len()], vec![0.0_f32; input.len()]);
+            plan(planar.clone().threads(threads)).execute(&planes, &mut output).unwrap();
+            output
+        });
+        assert!(alone == shared, "{length}");
+        for ((&re, &im), expected) in alone.0.iter().zip(&alone.1).zip(expected) {
+            assert!((C32::new(re, im) - expected).norm() < 1e-6 * length as f32, "{length}");
+        }
+    }
+}
+
+#[test]
+fn a_short_line_is_rounded_alike_in_any_lane_of_any_vector() {
+    for (length, batch) in
+        [4, 5, 8, 12, 16].into_iter().flat_map(|it| (16..25).map(move |batch| (it, batch)))
+    {
+        let line = Vec::from_iter((0..length).map(|i| C32::cis((i * i) as f32)));
+        let mut lines = line.repeat(batch);
+        let descriptor = Descriptor::complex_forward::<f32>([length]).batch(batch);
+        plan(descriptor.in_place()).execute_in_place(&mut lines).unwrap();
+        assert!((lines[0] - line.iter().sum::<C32>()).norm() < 1e-5);
+        assert!(lines.chunks(length).all(|it| *it == lines[..length]), "{batch} of {length}");
     }
 }
 

@@ -10,7 +10,7 @@ use fft_cpu::Simd;
 #[ignore = "the other tests run it, each with its own environment"]
 fn probe() {
     let plan =
-        Device::best().and_then(|device| Descriptor::complex_forward::<f32>([97]).plan(&device));
+        Device::best().and_then(|device| Descriptor::complex_forward::<f32>([257]).plan(&device));
     match plan {
         Ok(plan) => println!("ran on {}", plan.device_info()),
         Err(error) => println!("refused: {error}"),
@@ -69,7 +69,7 @@ fn a_named_instruction_set_is_used_or_refused() {
 #[test]
 fn verbose_tells_of_the_choice_and_the_plan() {
     let [_, told] = probe_with("ANYFFT_VERBOSE", "1");
-    for expected in ["passed over: cufft", "chose cpu:0", "complex_forward_len_97", "Rader"] {
+    for expected in ["passed over: cufft", "chose cpu:0", "complex_forward_len_257", "Rader"] {
         assert!(told.contains(expected), "{told}");
     }
     assert_eq!(probe_with("ANYFFT_VERBOSE", "0")[1], "");

@@ -30,7 +30,7 @@ fn a_smooth_line_needs_at_most_one_array() {
     assert_shares(&["complex_inverse"], &["4782969", "2460375"], 1.0);
 }
 
-/// A large prime factor, two of them, and lengths that cannot be cut into tiles.
+/// A large prime factor, two of them, and lengths with no large square factor.
 #[test]
 fn a_line_of_awkward_factors_needs_at_most_a_quarter() {
     assert_shares(

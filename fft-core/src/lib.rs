@@ -40,4 +40,4 @@ pub use step::{EmbeddedWork, Step, StepBuffer};
 pub use vocabulary::{ArrayType, Norm, OptimizeStrategy, Placement, PlanKind, Precision};
 
 #[doc(hidden)]
-pub use names::parse_name;
+pub use {names::parse_name, problem::Loop};

@@ -3,13 +3,14 @@
 use std::time::Instant;
 
 use fft_core::Result;
-use fft_kernels::{Complex, Product, RADICES, RealPass, Untangling};
+use fft_kernels::{Complex, FirstKind, Product, RADICES, RealPass, Untangling};
 
 use crate::compiled::{Compiled, Kernels};
 use crate::grid::Grid;
 use crate::line::{self, First};
+use crate::order::sorted_by;
 use crate::passes::{Passes, PassesSpec};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, TwiddleLayout};
 use crate::simd::Simd;
 use crate::table::Table;
 use crate::task::Task;
@@ -17,7 +18,7 @@ use crate::twiddles;
 
 /// Each kernel is timed on about so many vectors, which fit any first-level cache with their twiddles.
 const VECTORS: usize = 160;
-const ROUNDS: usize = 60;
+const ROUNDS: usize = 301;
 /// The cost of a column pass of radix 8, by which a table is scaled.
 const UNIT: f64 = 1.35;
 
@@ -33,28 +34,26 @@ fn table<T: Compiled>(simd: Simd) -> Result<String> {
     let (source, target) =
         (memory.as_mut_bytes(), memory.as_mut_bytes().wrapping_add((1 << 19) + 2048));
     let bench = Bench { kernels: T::kernel_sets(simd)[0], simd, source, target };
-    // A machine's slow spells last longer than one kernel's timing, so all are timed in turn, many times over.
-    let mut least = bench.all()?;
-    for _ in 1..ROUNDS {
-        for (least, seconds) in least.as_flattened_mut().iter_mut().zip(bench.all()?.as_flattened())
-        {
-            *least = least.min(*seconds);
-        }
-    }
-    let (&[[untwiddled, multiply, untangle], [twiddled, one_lane, _]], radices) =
-        least.split_first_chunk().expect("two rows come first");
-    let scale = UNIT / twiddled;
+    // A machine's slow spells last longer than one round, so each is scaled by itself.
+    let rounds = (0..ROUNDS).map(|_| bench.all()).collect::<Result<Vec<_>>>()?;
+    let median = |row: usize, place: usize| {
+        let costs = rounds.iter().map(|round| UNIT * round[row][place] / round[1][0]);
+        sorted_by(costs.collect(), |cost| cost.to_bits())[ROUNDS / 2]
+    };
+    let rows =
+        Vec::from_iter((0..rounds[0].len()).map(|row| [0, 1, 2].map(|place| median(row, place))));
+    let (&[[untwiddled, multiply, untangle], [_, one_lane, _]], radices) =
+        rows.split_first_chunk().expect("two rows come first");
     let fields = [
-        ("untwiddled_saving", UNIT - scale * untwiddled),
-        ("multiply", scale * multiply),
-        ("untangle", scale * untangle),
+        ("untwiddled_saving", UNIT - untwiddled),
+        ("multiply", multiply),
+        ("untangle", untangle),
         ("narrow", (one_lane / untwiddled).min(1.0)),
     ];
     let mut text = String::from("    Costs {\n");
     text.extend(fields.map(|(name, cost)| format!("        {name}: {cost:.2},\n")));
     text += "        radices: &[\n";
-    for (radix, seconds) in RADICES.iter().zip(radices) {
-        let [column, first, real] = seconds.map(|seconds| scale * seconds);
+    for (radix, &[column, first, real]) in RADICES.iter().zip(radices) {
         // A radix that has no such pass in these vectors only runs on narrower ones.
         let first = if first.is_finite() { first } else { column + 0.5 };
         let real = if real.is_finite() { real } else { first + 0.5 };
@@ -80,9 +79,10 @@ impl<T: Compiled> Bench<T> {
             [self.column(8, true)?, self.one_lane()?, 0.0],
         ];
         for &radix in RADICES {
-            let [first, real] =
-                [self.first(radix)?, self.real(radix)?].map(|it| it.unwrap_or(f64::INFINITY));
-            rows.push([self.column(radix, true)?, first, real]);
+            let [first, forward, inverse] =
+                [self.first(radix)?, self.real(radix, false)?, self.real(radix, true)?]
+                    .map(|it| it.unwrap_or(f64::INFINITY));
+            rows.push([self.column(radix, true)?, first, forward.midpoint(inverse)]);
         }
         Ok(rows)
     }
@@ -102,7 +102,7 @@ impl<T: Compiled> Bench<T> {
     }
 
     fn first(&self, radix: usize) -> Result<Option<f64>> {
-        if (self.kernels.first)(radix, true).is_none() {
+        if (self.kernels.first)(radix, FirstKind::General).is_none() {
             return Ok(None);
         }
         let (vectors, lanes) = (VECTORS.div_ceil(radix), self.kernels.lanes);
@@ -111,13 +111,20 @@ impl<T: Compiled> Bench<T> {
             (radix.next_multiple_of(lanes) * Complex::<T>::BYTES) as isize,
         );
         let task = Task::complex(radix * vectors * lanes, self.simd);
-        let first = First::new(self.kernels, radix, [0].into_iter(), rows.input_rows(), task)?;
+        let first = First::new(
+            self.kernels,
+            radix,
+            TwiddleLayout::Compact,
+            [0].into_iter(),
+            rows.input_rows(),
+            task,
+        )?;
         // SAFETY: the line lies within the source, and its rows within the target.
         Ok(Some(least_seconds(radix * vectors, || unsafe { first.run(self.source, self.target) })))
     }
 
-    fn real(&self, radix: usize) -> Result<Option<f64>> {
-        let Some(routine) = (self.kernels.real)(radix, false) else { return Ok(None) };
+    fn real(&self, radix: usize, inverse: bool) -> Result<Option<f64>> {
+        let Some(routine) = (self.kernels.real)(radix, inverse) else { return Ok(None) };
         let (vectors, lanes) = (VECTORS.div_ceil(radix), self.kernels.lanes);
         let (count, row_bytes) = (
             vectors * lanes,
@@ -134,7 +141,7 @@ impl<T: Compiled> Bench<T> {
         )?;
         let pass =
             RealPass { rows: rows.borrowed(), first: 2, twiddles: table.borrowed(), gain: T::ONE };
-        // SAFETY: the rows lie within the source, and the bins within the target.
+        // SAFETY: either side has room for the rows or for the bins.
         Ok(Some(least_seconds(radix * vectors, || unsafe {
             routine(&pass, self.source, self.target, count)
         })))

@@ -2,6 +2,7 @@
 //! lie, so they are transformed with no gathering and no shuffles.
 
 use fft_core::Result;
+use fft_core::backend::HostFunction;
 use fft_kernels::{Float, Lookahead, Rows};
 
 use crate::grid::{Blocks, Grid};
@@ -93,6 +94,12 @@ impl<T: Float> Columns<T> {
                 _ => self.passes.run([source, scratch, target], row_bytes),
             }
         }
+    }
+
+    /// The whole matrix as a bare call of a kernel, if it is no more than that.
+    pub fn as_function(&self) -> Option<HostFunction> {
+        let is_plain = self.blocks.count == 1 && self.last_vector.is_none();
+        self.passes.as_function(self.matrix.row_bytes).filter(|_| is_plain)
     }
 
     pub fn table_bytes(&self) -> usize {

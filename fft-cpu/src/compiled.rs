@@ -1,6 +1,7 @@
-//! The kernels that were compiled for each precision.
+//! The kernels that were compiled for each precision, and how one is called from outside.
 
-use fft_kernels::{Float, KernelSet};
+use fft_core::backend::HostFunction;
+use fft_kernels::{Float, KernelSet, Routine};
 
 use crate::simd::Simd;
 
@@ -22,6 +23,17 @@ pub trait Compiled: Float {
 /// The sets up to the first that has one lane, which suits any length.
 pub fn down_to_one_lane<T>(sets: &'static [Kernels<T>]) -> &'static [Kernels<T>] {
     &sets[..=sets.iter().take_while(|set| set.lanes > 1).count()]
+}
+
+/// A call of a kernel, which is valid while `setup` stays where it is.
+pub fn kernel_call<Setup>(routine: Routine<Setup>, setup: &Setup, count: usize) -> HostFunction {
+    #[allow(clippy::missing_transmute_annotations, reason = "the field has the type")]
+    HostFunction {
+        // SAFETY: thin pointers and references are passed alike.
+        function: unsafe { std::mem::transmute(routine) },
+        context: std::ptr::from_ref(setup).cast(),
+        count,
+    }
 }
 
 macro_rules! precisions {

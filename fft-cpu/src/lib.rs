@@ -11,6 +11,7 @@
 //! | `columns`, `passes`, `transpose` | What lines and strided axes share |
 //! | `machine` | The caches, and what each kernel costs |
 
+#[cfg(feature = "calibration")]
 mod calibration;
 mod columns;
 mod compiled;
@@ -19,6 +20,7 @@ mod driver;
 mod grid;
 mod line;
 mod machine;
+mod order;
 mod passes;
 mod primes;
 mod recipe;
@@ -32,6 +34,7 @@ mod twiddles;
 #[doc(hidden)]
 pub mod wisdom;
 
+#[cfg(feature = "calibration")]
 #[doc(hidden)]
 pub use calibration::calibrate;
 pub use device::{Cpu, CpuDevice, CpuPlan};

@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use fft_core::Result;
+use fft_core::backend::HostFunction;
 use fft_kernels::{ColumnPass, Complex, Float, Routine, SharedLookahead, Site, matrix_powers};
 
-use crate::compiled::Kernels;
+use crate::compiled::{Kernels, kernel_call};
 use crate::grid::Grid;
 use crate::machine::Machine;
 use crate::primes::is_prime_pass;
@@ -143,7 +144,21 @@ impl<T: Float> Passes<T> {
         }
     }
 
-    /// The same, with prefetch, and for groups that start at bin `first_bin`.
+    /// Runs in `work` every pass but the last, and gives that one's setup.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run). The spec's source is its work.
+    #[inline]
+    pub unsafe fn run_all_but_last(&self, work: *mut u8, row_bytes: usize) -> ColumnPass<T> {
+        let (last, others) = self.calls.split_last().expect("there is a pass");
+        for call in others {
+            // SAFETY: the caller keeps the same contract.
+            unsafe { call.run(&call.setup, [work; 3], row_bytes) };
+        }
+        last.setup
+    }
+
+    /// [`run`](Self::run), with prefetch, and for groups that start at bin `first_bin`.
     ///
     /// # Safety
     /// As for [`run`](Self::run), and the lookahead is lent to this thread.
@@ -164,7 +179,7 @@ impl<T: Float> Passes<T> {
         }
     }
 
-    /// The same, with the sites of each pass shared among threads.
+    /// [`run`](Self::run), with the sites of each pass shared among threads.
     ///
     /// # Safety
     /// As for [`run`](Self::run).
@@ -178,6 +193,12 @@ impl<T: Float> Passes<T> {
                 });
             }
         }
+    }
+
+    /// The transform as a bare call of a kernel, if it is one pass.
+    pub fn as_function(&self, row_bytes: usize) -> Option<HostFunction> {
+        let [only] = &self.calls[..] else { return None };
+        Some(kernel_call(only.routine, &only.setup, row_bytes))
     }
 
     pub fn count(&self) -> usize {
@@ -235,7 +256,7 @@ fn matrix<T: Float>(prime: usize) -> Result<Table<Complex<T>>> {
 fn twiddles<T: Float>(radices: &[usize], spec: &PassesSpec<'_>) -> Result<Twiddles<T>> {
     let (rows, &PassesSpec { bins, inverse, gain, .. }) = (radices.iter().product::<usize>(), spec);
     let name = format_args!("columns {radices:?} {bins} {inverse} {gain}");
-    Table::shared(name, bins * (rows - 1), |table| {
+    Table::shared(name, bins * (rows - 1), &|table| {
         let roots = Roots::new(bins * rows, inverse)?;
         // A bin's twiddles are the first bin's, turned. Only in the first pass is that turn a wide one.
         let mut of_first_bin = Table::with_capacity(if bins > 1 { rows } else { 0 })?;

@@ -25,16 +25,6 @@ pub fn has_passes(length: usize) -> bool {
     large_part(length) == 1
 }
 
-/// The largest smooth number whose square divides `length`.
-pub fn square_side(length: usize) -> usize {
-    SMALL_PRIMES.into_iter().fold(1, |mut side, prime| {
-        while (length / side / side).is_multiple_of(prime * prime) {
-            side *= prime;
-        }
-        side
-    })
-}
-
 fn rough_part(length: usize) -> usize {
     let without = |mut rest: usize, prime: usize| {
         while rest.is_multiple_of(prime) {

@@ -88,7 +88,7 @@ impl<E: Copy + Send + Sync + 'static> Table<E> {
     pub fn shared(
         name: fmt::Arguments<'_>,
         capacity: usize,
-        fill: impl FnOnce(&mut Self) -> Result<()>,
+        fill: &dyn Fn(&mut Self) -> Result<()>,
     ) -> Result<Arc<Self>> {
         let make = || {
             let mut table = Self::with_capacity(capacity)?;
@@ -142,7 +142,7 @@ mod tests {
                 table.extend([value; LEAST_SHARED_BYTES]);
                 Ok(())
             };
-            Table::shared(format_args!("test {name}"), LEAST_SHARED_BYTES, fill).unwrap()
+            Table::shared(format_args!("test {name}"), LEAST_SHARED_BYTES, &fill).unwrap()
         };
         let first = table("a", 1);
         assert_eq!([table("a", 2)[0], table("b", 3)[0]], [1, 3]);

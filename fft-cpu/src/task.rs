@@ -99,6 +99,16 @@ impl Task {
         }
     }
 
+    pub fn is_sine(&self) -> bool {
+        use R2rKind::*;
+        matches!(self.transform, Transform::RealToReal(Dst1 | Dst2 | Dst3 | Dst4))
+    }
+
+    /// What an end point of a cosine or sine transform is multiplied by on the way in, or divided by on the way out.
+    pub fn end_weight(&self) -> f64 {
+        if self.has_weighted_ends { std::f64::consts::SQRT_2 } else { 1.0 }
+    }
+
     /// The kind of real butterfly that computes it, if there is one.
     pub fn real_kind(&self) -> Option<RealKind> {
         use R2rKind::*;
@@ -115,13 +125,9 @@ impl Task {
     /// Prefetches the line after this one, in the course of so many passes.
     #[inline(always)]
     pub fn next_line(&self, source: *const u8, target: *const u8, passes: usize) -> Lookahead {
-        const ROW_BYTES: usize = 256;
-        let next = |line: *const u8, distance| Rows {
-            next: line.wrapping_offset(distance),
-            stride: ROW_BYTES as isize,
-        };
+        let next = |line: *const u8, distance| Rows::along(line.wrapping_offset(distance));
         let writes = (!self.in_place).then(|| next(target, self.target_distance));
-        Lookahead::new(next(source, self.source_distance), writes, ROW_BYTES, passes)
+        Lookahead::new(next(source, self.source_distance), writes, Rows::PIECE, passes)
     }
 
     /// The source and target of each of `count` lines.

@@ -20,11 +20,20 @@ pub fn powers<T: Float>(
     factor: Complex<f64>,
 ) -> Result<Twiddles<T>> {
     let name = format_args!("powers {order} {inverse} {first} {step} {count} {factor:?}");
-    Table::shared(name, count, |table| {
+    Table::shared(name, count, &|table| {
         let roots = Roots::new(order, inverse)?;
         table.extend((0..count).map(|k| (roots.power(first + step * k) * factor).cast()));
         Ok(())
     })
+}
+
+/// Those that untangle the first `count` bins from bin 1 of a real line, times `gain`.
+pub fn untangling<T: Float>(
+    root @ (_, inverse): (usize, bool),
+    count: usize,
+    gain: f64,
+) -> Result<Twiddles<T>> {
+    powers(root, [1, 1, count], Complex::new(0.0, if inverse { gain } else { -gain }))
 }
 
 /// The twiddles of butterflies that lie across the lanes. For each vector of the `count` indices `j` from
@@ -38,7 +47,7 @@ pub fn across_lanes<T: Float>(
 ) -> Result<Twiddles<T>> {
     let radix = factors.len();
     let name = format_args!("across {order} {inverse} {first} {count} {lanes} {factors:?}");
-    Table::shared(name, count.next_multiple_of(lanes) * (radix - 1), |table| {
+    Table::shared(name, count.next_multiple_of(lanes) * (radix - 1), &|table| {
         let roots = Roots::new(order, inverse)?;
         // Where neighbouring lanes differ by a small angle, turning is as exact as a power, and quicker.
         let is_fine = count >= 16 * lanes;
@@ -56,6 +65,38 @@ pub fn across_lanes<T: Float>(
                     );
                 }
             }
+        }
+        Ok(())
+    })
+}
+
+/// The twiddles of a first pass over `columns` columns, in the spread layout: for each vector of
+/// [`across_lanes`], one of `(re, re)` and one of `(-im, im)`.
+pub fn spread<T: Float>(
+    (order, inverse): (usize, bool),
+    [radix, columns]: [usize; 2],
+    lanes: usize,
+) -> Result<Twiddles<T>> {
+    let name = format_args!("spread {order} {inverse} {radix} {columns} {lanes}");
+    Table::shared(name, 2 * columns.next_multiple_of(lanes) * (radix - 1), &|table| {
+        let compact = across_lanes::<T>((order, inverse), [0, columns], &ones(radix), lanes)?;
+        for vector in compact.chunks(lanes) {
+            table.extend(vector.iter().map(|twiddle| Complex::new(twiddle.re, twiddle.re)));
+            table.extend(vector.iter().map(|twiddle| Complex::new(-twiddle.im, twiddle.im)));
+        }
+        Ok(())
+    })
+}
+
+/// The forward twiddles of a first pass on planes, whose registers hold `reals` columns: for each register of
+/// [`across_lanes`], its real parts and then its imaginary parts.
+pub fn planar<T: Float>(length: usize, radix: usize, reals: usize) -> Result<Twiddles<T>> {
+    let name = format_args!("planar {length} {radix} {reals}");
+    Table::shared(name, (length / radix).next_multiple_of(reals) * (radix - 1), &|table| {
+        let compact = across_lanes::<T>((length, false), [0, length / radix], &ones(radix), reals)?;
+        for register in compact.chunks(reals) {
+            table.extend(register.chunks(2).map(|two| Complex::new(two[0].re, two[1].re)));
+            table.extend(register.chunks(2).map(|two| Complex::new(two[0].im, two[1].im)));
         }
         Ok(())
     })
@@ -135,7 +176,7 @@ pub fn turns<T: Float>(
 ) -> Result<Twiddles<T>> {
     let name = format_args!("turns {order} {inverse} {chunks} {multiples:?} {step} {repeats}");
     // The first chunk needs no turn, so a table of one chunk has none.
-    Table::shared(name, if chunks > 1 { chunks * multiples.len() * repeats } else { 0 }, |table| {
+    Table::shared(name, if chunks > 1 { chunks * multiples.len() * repeats } else { 0 }, &|table| {
         if chunks > 1 {
             let roots = Roots::new(order, inverse)?;
             for power in

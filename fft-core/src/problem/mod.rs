@@ -1,9 +1,10 @@
 //! The canonical form of a valid description.
 
+mod loops;
 mod overlap;
 mod validate;
 
-use std::cmp::Reverse;
+pub use loops::Loop;
 
 use crate::{ArrayType, Hints, Placement, PlanKind, Precision, R2rKind};
 
@@ -38,9 +39,7 @@ pub struct Problem {
 /// A length, and the step that it takes on each side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Axis {
-    length: usize,
-    input_stride: isize,
-    output_stride: isize,
+    steps: Loop,
     r2r_kind: Option<R2rKind>,
 }
 
@@ -154,31 +153,31 @@ impl Problem {
     /// The first `length` indices of one batch axis. Its planes keep their lengths.
     pub(crate) fn with_batch_cut(&self, axis: usize, length: usize) -> Self {
         let mut part = self.clone();
-        part.batch_axes[axis].length = length;
-        part.batch_axes.retain(|axis| axis.length > 1);
+        part.batch_axes[axis].steps.length = length;
+        part.batch_axes.retain(|axis| axis.length() > 1);
         part
     }
 }
 
 impl Axis {
     pub(crate) fn new(length: usize, input_stride: isize, output_stride: isize) -> Self {
-        Self { length, input_stride, output_stride, r2r_kind: None }
+        Self { steps: Loop { length, source: input_stride, target: output_stride }, r2r_kind: None }
     }
 
     /// The length. On a real transform's halved axis this is the real side's, `n`; the complex side
     /// has `n/2 + 1` elements.
     pub fn length(&self) -> usize {
-        self.length
+        self.steps.length
     }
 
     /// The step between neighbours, in input elements.
     pub fn input_stride(&self) -> isize {
-        self.input_stride
+        self.steps.source
     }
 
     /// The step between neighbours, in output elements.
     pub fn output_stride(&self) -> isize {
-        self.output_stride
+        self.steps.target
     }
 
     /// What is done along it, if it is a transform axis of a real-to-real problem.
@@ -216,19 +215,8 @@ impl Side {
     }
 }
 
-/// Orders axes by falling output stride, and joins those that step like one longer axis.
-pub(crate) fn merge_axes(mut axes: Vec<Axis>) -> Vec<Axis> {
-    axes.sort_by_key(|axis| Reverse(axis.output_stride.unsigned_abs()));
-    axes.dedup_by(|inner, outer| {
-        let continues = |inner_stride: isize, outer_stride| {
-            inner_stride.checked_mul(inner.length as isize) == Some(outer_stride)
-        };
-        let joins = continues(inner.input_stride, outer.input_stride)
-            && continues(inner.output_stride, outer.output_stride);
-        if joins {
-            *outer = Axis { length: outer.length * inner.length, ..*inner };
-        }
-        joins
-    });
-    axes
+/// [Merges](Loop::merge) axes along which nothing is transformed.
+pub(crate) fn merge_axes(axes: Vec<Axis>) -> Vec<Axis> {
+    let merged = Loop::merge(axes.into_iter().map(|axis| axis.steps).collect());
+    merged.into_iter().map(|steps| Axis { steps, r2r_kind: None }).collect()
 }

@@ -66,7 +66,7 @@ impl Problem {
         let in_place = descriptor.placement() == Placement::InPlace;
         let has_halved_ends = |axis: &Axis| {
             let mut both_ways = axis.r2r_kind.into_iter().flat_map(|kind| [kind, kind.inverse()]);
-            both_ways.any(|kind| kind.halved_ends(axis.length).next().is_some())
+            both_ways.any(|kind| kind.halved_ends(axis.length()).next().is_some())
         };
         let has_weighted_ends =
             descriptor.normalization() == Norm::Ortho && axes.iter().any(has_halved_ends);
@@ -256,7 +256,7 @@ fn canonical_axes(
             r2r_kind: kinds.get(index).copied(),
             ..Axis::new(lengths[index], inputs[index], outputs[index])
         };
-        (0..lengths.len()).map(axis).filter(|axis| axis.length != 1).collect::<Vec<_>>()
+        (0..lengths.len()).map(axis).filter(|axis| axis.length() != 1).collect::<Vec<_>>()
     };
     let kinds = descriptor.r2r_kinds();
     let mut axes = zip(descriptor.lengths(), input.strides(), output.strides(), kinds);

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use fft_kernels::{Complex, MAX_LANES, Register, Vector, enter_with, intrinsics};
+use fft_kernels::{Complex, MAX_LANES, Register, Vector, intrinsics, x86_register};
 
 /// The upper half is idle.
 #[derive(Clone, Copy)]
@@ -18,24 +18,8 @@ pub struct Double(__m128d);
 
 macro_rules! single_register {
     () => {
-        type Float = f32;
-        const COUNT: usize = 16;
-
-        enter_with!("avx2,fma");
-
-        #[inline(always)]
-        unsafe fn splat(value: f32) -> Self {
-            // SAFETY: the caller vouches for the instruction set.
-            Self(unsafe { _mm_set1_ps(value) })
-        }
-
-        intrinsics! {
-            fn add(x, other) = _mm_add_ps(x, other);
-            fn sub(x, other) = _mm_sub_ps(x, other);
-            fn mul(x, other) = _mm_mul_ps(x, other);
-            fn add_product(x, a, b) = _mm_fmadd_ps(a, b, x);
-            fn sub_product(x, a, b) = _mm_fnmadd_ps(a, b, x);
-        }
+        x86_register!(16 of f32, "avx2,fma":
+        _mm_set1_ps, _mm_add_ps, _mm_sub_ps, _mm_mul_ps, _mm_fmadd_ps, _mm_fnmadd_ps);
     };
 }
 
@@ -112,24 +96,8 @@ impl Vector for Single {
 }
 
 impl Register for Double {
-    type Float = f64;
-    const COUNT: usize = 16;
-
-    enter_with!("avx2,fma");
-
-    #[inline(always)]
-    unsafe fn splat(value: f64) -> Self {
-        // SAFETY: the caller vouches for the instruction set.
-        Self(unsafe { _mm_set1_pd(value) })
-    }
-
-    intrinsics! {
-        fn add(x, other) = _mm_add_pd(x, other);
-        fn sub(x, other) = _mm_sub_pd(x, other);
-        fn mul(x, other) = _mm_mul_pd(x, other);
-        fn add_product(x, a, b) = _mm_fmadd_pd(a, b, x);
-        fn sub_product(x, a, b) = _mm_fnmadd_pd(a, b, x);
-    }
+    x86_register!(16 of f64, "avx2,fma":
+        _mm_set1_pd, _mm_add_pd, _mm_sub_pd, _mm_mul_pd, _mm_fmadd_pd, _mm_fnmadd_pd);
 }
 
 impl Vector for Double {

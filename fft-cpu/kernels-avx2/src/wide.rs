@@ -5,7 +5,7 @@
 
 use std::arch::x86_64::*;
 
-use fft_kernels::{Complex, MAX_LANES, Register, Vector, enter_with, intrinsics};
+use fft_kernels::{Complex, MAX_LANES, Register, Vector, intrinsics, x86_register};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -85,8 +85,22 @@ macro_rules! conversions {
 
 conversions!(Single, Double);
 
-macro_rules! alternating_blocks {
+/// The methods that are the same in both precisions.
+macro_rules! shared_methods {
     () => {
+        /// It loads the vector twice, each time as the operand of another instruction, which saves one.
+        #[inline(always)]
+        unsafe fn load_times_one(source: *const u8, other: Complex<Self::Float>) -> Self {
+            #[repr(C, packed)]
+            struct Unaligned<V>(V);
+            // SAFETY: the caller vouches for the instruction set and the vector.
+            unsafe {
+                // Volatile, or the optimiser would merge the two loads.
+                let swapped = { source.cast::<Unaligned<Self>>().read_volatile().0 }.swap_parts();
+                swapped.scale(other.im).alternate_product(Self::load(source), Self::splat(other.re))
+            }
+        }
+
         #[inline(always)]
         unsafe fn store_alternating_blocks(self, other: Self, target: *mut u8) {
             // SAFETY: the caller vouches for four blocks.
@@ -108,24 +122,8 @@ macro_rules! alternating_blocks {
 }
 
 impl Register for Single {
-    type Float = f32;
-    const COUNT: usize = 16;
-
-    enter_with!("avx2,fma");
-
-    #[inline(always)]
-    unsafe fn splat(value: f32) -> Self {
-        // SAFETY: the caller vouches for the instruction set.
-        Self(unsafe { _mm256_set1_ps(value) })
-    }
-
-    intrinsics! {
-        fn add(x, other) = _mm256_add_ps(x, other);
-        fn sub(x, other) = _mm256_sub_ps(x, other);
-        fn mul(x, other) = _mm256_mul_ps(x, other);
-        fn add_product(x, a, b) = _mm256_fmadd_ps(a, b, x);
-        fn sub_product(x, a, b) = _mm256_fnmadd_ps(a, b, x);
-    }
+    x86_register!(16 of f32, "avx2,fma":
+        _mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_fmadd_ps, _mm256_fnmadd_ps);
 }
 
 impl Single {
@@ -151,6 +149,24 @@ impl Vector for Single {
         })
     }
 
+    #[inline(always)]
+    unsafe fn load_planes([re, im]: [*const u8; 2]) -> Self {
+        // SAFETY: the caller vouches for the instruction set, and for half a vector in each plane.
+        unsafe {
+            let parts = _mm256_loadu2_m128(im.cast(), re.cast());
+            Self(_mm256_permutevar8x32_ps(parts, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store_planes(self, [re, im]: [*mut u8; 2]) {
+        // SAFETY: `self` proves the instruction set, and the caller vouches for half a vector in each plane.
+        unsafe {
+            let parts = _mm256_permutevar8x32_ps(self.0, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+            _mm256_storeu2_m128(im.cast(), re.cast(), parts);
+        }
+    }
+
     intrinsics! {
         fn alternate_product(x, a, b) = _mm256_fmaddsub_ps(a, b, x);
         fn swap_parts(x) = _mm256_permute_ps::<0b10_11_00_01>(x);
@@ -164,7 +180,7 @@ impl Vector for Single {
         fn unzip_imaginary(x, other) = _mm256_shuffle_ps::<0b11_01_11_01>(x, other);
     }
 
-    alternating_blocks!();
+    shared_methods!();
 
     #[inline(always)]
     fn transpose(rows: &mut [Self; MAX_LANES]) {
@@ -207,24 +223,8 @@ impl Vector for Single {
 }
 
 impl Register for Double {
-    type Float = f64;
-    const COUNT: usize = 16;
-
-    enter_with!("avx2,fma");
-
-    #[inline(always)]
-    unsafe fn splat(value: f64) -> Self {
-        // SAFETY: the caller vouches for the instruction set.
-        Self(unsafe { _mm256_set1_pd(value) })
-    }
-
-    intrinsics! {
-        fn add(x, other) = _mm256_add_pd(x, other);
-        fn sub(x, other) = _mm256_sub_pd(x, other);
-        fn mul(x, other) = _mm256_mul_pd(x, other);
-        fn add_product(x, a, b) = _mm256_fmadd_pd(a, b, x);
-        fn sub_product(x, a, b) = _mm256_fnmadd_pd(a, b, x);
-    }
+    x86_register!(16 of f64, "avx2,fma":
+        _mm256_set1_pd, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, _mm256_fmadd_pd, _mm256_fnmadd_pd);
 }
 
 impl Vector for Double {
@@ -234,6 +234,26 @@ impl Vector for Double {
     unsafe fn broadcast(Complex { re, im }: Complex<f64>) -> Self {
         // SAFETY: the caller vouches for the instruction set.
         Self(unsafe { _mm256_setr_pd(re, im, re, im) })
+    }
+
+    #[inline(always)]
+    unsafe fn load_planes([re, im]: [*const u8; 2]) -> Self {
+        // SAFETY: the caller vouches for the instruction set, and for half a vector in each plane.
+        unsafe {
+            Self(_mm256_permute4x64_pd::<0b11_01_10_00>(_mm256_loadu2_m128d(im.cast(), re.cast())))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store_planes(self, [re, im]: [*mut u8; 2]) {
+        // SAFETY: `self` proves the instruction set, and the caller vouches for half a vector in each plane.
+        unsafe {
+            _mm256_storeu2_m128d(
+                im.cast(),
+                re.cast(),
+                _mm256_permute4x64_pd::<0b11_01_10_00>(self.0),
+            );
+        }
     }
 
     intrinsics! {
@@ -248,7 +268,7 @@ impl Vector for Double {
         fn unzip_imaginary(x, other) = _mm256_unpackhi_pd(x, other);
     }
 
-    alternating_blocks!();
+    shared_methods!();
 
     #[inline(always)]
     fn transpose(rows: &mut [Self; MAX_LANES]) {

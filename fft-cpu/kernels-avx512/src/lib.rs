@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 
 use fft_kernels::{
-    Complex, KernelSet, MAX_LANES, Register, Vector, enter_with, intrinsics, unroll,
+    Complex, KernelSet, MAX_LANES, Register, Vector, intrinsics, unroll, x86_register,
 };
 
 /// In single precision.
@@ -27,24 +27,8 @@ struct Single(__m512);
 struct Double(__m512d);
 
 impl Register for Single {
-    type Float = f32;
-    const COUNT: usize = 32;
-
-    enter_with!("avx512f");
-
-    #[inline(always)]
-    unsafe fn splat(value: f32) -> Self {
-        // SAFETY: the caller vouches for the instruction set.
-        Self(unsafe { _mm512_set1_ps(value) })
-    }
-
-    intrinsics! {
-        fn add(x, other) = _mm512_add_ps(x, other);
-        fn sub(x, other) = _mm512_sub_ps(x, other);
-        fn mul(x, other) = _mm512_mul_ps(x, other);
-        fn add_product(x, a, b) = _mm512_fmadd_ps(a, b, x);
-        fn sub_product(x, a, b) = _mm512_fnmadd_ps(a, b, x);
-    }
+    x86_register!(32 of f32, "avx512f":
+        _mm512_set1_ps, _mm512_add_ps, _mm512_sub_ps, _mm512_mul_ps, _mm512_fmadd_ps, _mm512_fnmadd_ps);
 }
 
 impl Vector for Single {
@@ -88,6 +72,26 @@ impl Vector for Single {
     }
 
     #[inline(always)]
+    unsafe fn load_planes([re, im]: [*const u8; 2]) -> Self {
+        // SAFETY: the caller vouches for the instruction set, and for half a vector in each plane.
+        unsafe {
+            let re = _mm512_castps256_ps512(_mm256_loadu_ps(re.cast()));
+            let im = _mm512_castps256_ps512(_mm256_loadu_ps(im.cast()));
+            let pairs = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+            Self(_mm512_permutex2var_ps(re, pairs, im))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store_planes(self, [re, im]: [*mut u8; 2]) {
+        // SAFETY: `self` proves the instruction set, and the caller vouches for half a vector in each plane.
+        unsafe {
+            let parts = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
+            store_halves(_mm512_castps_pd(_mm512_permutexvar_ps(parts, self.0)), re, im);
+        }
+    }
+
+    #[inline(always)]
     fn transpose(rows: &mut [Self; MAX_LANES]) {
         unroll!(pair in 0..4 => {
             let (a, b) = (rows[2 * pair].0, rows[2 * pair + 1].0);
@@ -110,24 +114,8 @@ impl Vector for Single {
 }
 
 impl Register for Double {
-    type Float = f64;
-    const COUNT: usize = 32;
-
-    enter_with!("avx512f");
-
-    #[inline(always)]
-    unsafe fn splat(value: f64) -> Self {
-        // SAFETY: the caller vouches for the instruction set.
-        Self(unsafe { _mm512_set1_pd(value) })
-    }
-
-    intrinsics! {
-        fn add(x, other) = _mm512_add_pd(x, other);
-        fn sub(x, other) = _mm512_sub_pd(x, other);
-        fn mul(x, other) = _mm512_mul_pd(x, other);
-        fn add_product(x, a, b) = _mm512_fmadd_pd(a, b, x);
-        fn sub_product(x, a, b) = _mm512_fnmadd_pd(a, b, x);
-    }
+    x86_register!(32 of f64, "avx512f":
+        _mm512_set1_pd, _mm512_add_pd, _mm512_sub_pd, _mm512_mul_pd, _mm512_fmadd_pd, _mm512_fnmadd_pd);
 }
 
 impl Vector for Double {
@@ -171,6 +159,25 @@ impl Vector for Double {
     }
 
     #[inline(always)]
+    unsafe fn load_planes([re, im]: [*const u8; 2]) -> Self {
+        // SAFETY: the caller vouches for the instruction set, and for half a vector in each plane.
+        unsafe {
+            let re = _mm512_castpd256_pd512(_mm256_loadu_pd(re.cast()));
+            let im = _mm512_castpd256_pd512(_mm256_loadu_pd(im.cast()));
+            Self(_mm512_permutex2var_pd(re, _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11), im))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store_planes(self, [re, im]: [*mut u8; 2]) {
+        // SAFETY: `self` proves the instruction set, and the caller vouches for half a vector in each plane.
+        unsafe {
+            let parts = _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7);
+            store_halves(_mm512_permutexvar_pd(parts, self.0), re, im);
+        }
+    }
+
+    #[inline(always)]
     fn transpose(rows: &mut [Self; MAX_LANES]) {
         unroll!(step in 0..4 => {
             let (i, j) = [(0, 1), (2, 3), (0, 2), (1, 3)][step];
@@ -181,5 +188,16 @@ impl Vector for Double {
                 rows[j].0 = _mm512_shuffle_f64x2::<ODD_BLOCKS>(a, b);
             }
         });
+    }
+}
+
+/// # Safety
+/// The processor has AVX-512F, and each target has room for half a vector.
+#[inline(always)]
+unsafe fn store_halves(vector: __m512d, low: *mut u8, high: *mut u8) {
+    // SAFETY: the caller vouches for it all.
+    unsafe {
+        _mm256_storeu_pd(low.cast(), _mm512_castpd512_pd256(vector));
+        _mm256_storeu_pd(high.cast(), _mm512_extractf64x4_pd::<1>(vector));
     }
 }

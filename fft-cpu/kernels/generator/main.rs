@@ -39,8 +39,9 @@ fn butterflies(radix: usize, operations: &mut usize) -> String {
     let mut program = Program::default();
     let inputs: Vec<_> = (0..radix).map(|leg| program.input(leg)).collect();
     let outputs = dft::dft(&mut program, &inputs);
-    *operations = program.operations();
     let (forward, cosine) = (Network::dft(&program, &outputs), Network::dct2(&program, &outputs));
+    let (program, outputs) = forward.on_complex_points();
+    *operations = program.operations();
     [
         complex_butterfly(radix, &program.render(&outputs)),
         real_butterfly("RealForward", radix, &forward),

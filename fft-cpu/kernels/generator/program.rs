@@ -5,6 +5,7 @@
 //! general twiddle becomes `cos·(1 + i·tan)`: one such addition, and a pending cosine. See Linzer and
 //! Feig, "Implementation of efficient FFT algorithms on fused multiply-add architectures" (1993).
 
+use std::collections::HashSet;
 use std::ops::{Mul, Neg};
 
 use num_complex::Complex64;
@@ -87,13 +88,14 @@ impl Program {
         Term { variable: self.0.len() - 1, factor }
     }
 
-    /// Its sums, and a shuffle for every other one with an imaginary ratio, since those come in pairs.
+    /// Its sums, and a shuffle for each variable that is multiplied by `i`.
     pub fn operations(&self) -> usize {
-        let halves = self.0.iter().map(|definition| match definition {
-            Definition::Input { .. } => 0,
-            Definition::Sum { ratio, .. } => 2 + usize::from(ratio.re.hi().abs() < TOLERANCE),
+        let sums = self.0.iter().filter_map(|definition| match definition {
+            Definition::Input { .. } => None,
+            Definition::Sum { right, ratio, .. } => Some((right, ratio)),
         });
-        halves.sum::<usize>() / 2
+        let turned = sums.clone().filter(|(_, ratio)| ratio.re.hi().abs() < TOLERANCE);
+        sums.count() + turned.map(|(right, _)| right).collect::<HashSet<_>>().len()
     }
 
     /// The statements. Loads come as late and stores as early as they can, to spare registers.

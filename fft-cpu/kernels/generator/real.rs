@@ -75,6 +75,40 @@ impl Network {
         self.transposed(|k| if k == 0 { 0.5 } else { 1.0 })
     }
 
+    /// The complex DFT that comes of running a [`dft`](Self::dft) on complex points. By linearity, its
+    /// outputs `k` and `n - k` are then the `a` and `b` of bins `a + ib` and `a - ib`. So it multiplies by `i`,
+    /// which takes a shuffle, only once for each pair of bins.
+    pub fn on_complex_points(&self) -> (Program, Vec<Term>) {
+        let (n, live) = (self.outputs.len(), self.live(self.outputs.iter()));
+        let (mut program, mut terms) = (Program::default(), Vec::<Option<Term>>::new());
+        let mut bins = vec![None; n];
+        for (index, node) in self.nodes.iter().enumerate() {
+            terms.push(live[index].then(|| match *node {
+                Node::Input { leg } => program.input(leg),
+                Node::Sum { left, right, exact_ratio, .. } => {
+                    let [left, right] = [left, right].map(|it| terms[it].expect("it is live"));
+                    program.add(left, right * constant(exact_ratio, 0.0))
+                }
+            }));
+            let output = |k: usize| {
+                let (node, factor) = self.outputs[k]?;
+                Some((*terms.get(node)?)? * constant(factor, 0.0))
+            };
+            // Each pair is finished as soon as it can be, to free its registers.
+            for k in 0..=n / 2 {
+                match (bins[k], output(k), output((n - k) % n)) {
+                    (None, a, _) if (2 * k).is_multiple_of(n) => bins[k] = a,
+                    (None, Some(a), Some(b)) => {
+                        bins[k] = Some(program.add(a, b * constant(0.0, 1.0)));
+                        bins[n - k] = Some(program.add(a, b * constant(0.0, -1.0)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        (program, bins.into_iter().flatten().collect())
+    }
+
     /// The real and imaginary parts of bins 0 to `n/2`, where point `j` is read from leg `leg(j)`.
     fn half_spectrum(
         &mut self,

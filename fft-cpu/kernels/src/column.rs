@@ -121,11 +121,11 @@ impl<V: Vector, const TWIDDLED: bool> Legs<V> for ColumnLegs<'_, V::Float, TWIDD
     unsafe fn load(&mut self, leg: usize) -> V {
         // SAFETY: the kernel's caller vouches for the leg and its twiddle.
         unsafe {
-            let value = V::load(self.source.at(leg));
+            let source = self.source.at(leg);
             match (TWIDDLED, leg) {
-                (false, _) => value,
-                (true, 0) => value.scale(*self.gain),
-                (true, _) => value.times_one(*self.twiddles.add(leg - 1)),
+                (false, _) => V::load(source),
+                (true, 0) => V::load(source).scale(*self.gain),
+                (true, _) => V::load_times_one(source, *self.twiddles.add(leg - 1)),
             }
         }
     }

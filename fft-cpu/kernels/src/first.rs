@@ -6,9 +6,10 @@
 
 use crate::butterfly::{Butterfly, Legs, Radix, Site, Strided, listed_rows};
 use crate::kernel::{Borrowed, Kernel, Routine};
-use crate::lookahead::{Lookahead, SharedLookahead};
+use crate::lookahead::{CACHE_LINE, Lookahead, SharedLookahead};
 use crate::scalar::{Complex, Float};
-use crate::vector::{MAX_LANES, QuarterTurn, Twiddles, Vector};
+use crate::twiddles::Twiddles;
+use crate::vector::{MAX_LANES, QuarterTurn, Vector};
 
 /// One pass over `count ≥ LANES` columns at each site. It cannot run in place.
 ///
@@ -22,7 +23,7 @@ pub struct FirstPass<T> {
     pub rows: Borrowed<isize>,
     /// From one leg to the next in the source, in bytes.
     pub source_stride: isize,
-    /// For each vector of columns, a vector for each leg but the first.
+    /// For each vector of columns, a vector for each leg but the first, or two if they are spread.
     pub twiddles: Borrowed<Complex<T>>,
     /// With several sites, the twiddles are factored: each site has these for its legs too, so that no
     /// table is as large as the data.
@@ -35,20 +36,52 @@ pub struct FirstPass<T> {
     pub lookahead: SharedLookahead,
 }
 
-/// A `plain` pass has one site and a gain of 1.
-pub(crate) fn routine<V: Vector>(
-    radix: usize,
-    plain: bool,
-) -> Option<Routine<FirstPass<V::Float>>> {
-    let routines = with_radix!(radix, R => const {
-        if V::LANES <= R && R > 1 { Some([V::enter::<First<R, false>>, V::enter::<First<R, true>>] as [Routine<_>; 2]) } else { None }
-    });
-    routines.map(|routines| routines[usize::from(plain)])
+/// The variants of the kernel, from the fastest to the most general.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FirstKind {
+    /// As `Plain`, with twiddles that are spread: a vector of `(re, re)`, and then one of `(-im, im)`.
+    Spread,
+    /// One site, and a gain of 1.
+    Plain,
+    /// Any sites and any gain.
+    General,
 }
 
-struct First<const R: usize, const PLAIN: bool>;
+/// Whether the radix fills the lanes, and is not better split in two. Above 16 it spills most of its legs from
+/// 16 registers, and is only of use to the powers of 3 and 5 that have no other way to fill their vectors.
+const fn is_worthwhile<V: Vector>(radix: usize) -> bool {
+    let is_small = radix <= 16 || V::COUNT > 16 && V::LANES > 2;
+    radix > 1 && radix >= V::LANES && (is_small || radix % 2 == 1 && V::LANES > 2)
+}
 
-impl<V: Vector, const R: usize, const PLAIN: bool> Kernel<V> for First<R, PLAIN>
+/// Whether it is chosen often enough to pay for compiling the faster variants, which save a few percent.
+const fn is_common<V: Vector>(radix: usize) -> bool {
+    is_worthwhile::<V>(radix) && V::LANES > 1 && !matches!(radix, 11 | 13 | 14 | 20 | 25 | 27)
+}
+
+pub(crate) fn routine<V: Vector>(
+    radix: usize,
+    kind: FirstKind,
+) -> Option<Routine<FirstPass<V::Float>>> {
+    // As constants, so that the compiler never looks at a kernel that is left out.
+    match kind {
+        FirstKind::Spread => with_radix!(radix, R => const {
+            let is_wanted = is_common::<V>(R) && R <= 16 && V::BYTES < CACHE_LINE;
+            if is_wanted { Some(V::enter::<First<R, true, true>> as Routine<_>) } else { None }
+        }),
+        FirstKind::Plain => with_radix!(radix, R => const {
+            if is_common::<V>(R) { Some(V::enter::<First<R, true, false>> as Routine<_>) } else { None }
+        }),
+        FirstKind::General => with_radix!(radix, R => const {
+            if is_worthwhile::<V>(R) { Some(V::enter::<First<R, false, false>> as Routine<_>) } else { None }
+        }),
+    }
+}
+
+struct First<const R: usize, const PLAIN: bool, const SPREAD: bool>;
+
+impl<V: Vector, const R: usize, const PLAIN: bool, const SPREAD: bool> Kernel<V>
+    for First<R, PLAIN, SPREAD>
 where
     Radix<R>: Butterfly,
 {
@@ -71,7 +104,14 @@ where
                     let (source, gain) =
                         (Strided::new(start, pass.source_stride), (!PLAIN).then_some(pass.gain));
                     let rows = listed_rows::<V>(target, pass.rows.start().add(column));
-                    FirstLegs::<V, R>::transform(source, gain, twiddles, site_twiddles, rows, i);
+                    FirstLegs::<V, R, SPREAD>::transform(
+                        source,
+                        gain,
+                        twiddles,
+                        site_twiddles,
+                        rows,
+                        i,
+                    );
                     next += V::LANES;
                     twiddles = twiddles.skip((R - 1) * V::LANES);
                 }
@@ -81,14 +121,14 @@ where
 }
 
 /// How many outputs are twiddled ahead of the one being stored. No load of a twiddle can move above a store.
-const DELAY: usize = 4;
+const DELAY: usize = 3;
 
 /// Stores each run of outputs soon after it is complete, so that few have to wait in registers. Once the
 /// butterfly is inlined, all this bookkeeping is constant.
-pub(crate) struct FirstLegs<V: Vector, const R: usize> {
+pub(crate) struct FirstLegs<V: Vector, const R: usize, const SPREAD: bool> {
     source: Strided,
     gain: Option<V::Float>,
-    twiddles: Twiddles<V::Float>,
+    twiddles: Twiddles<V::Float, SPREAD>,
     site_twiddles: Option<*const Complex<V::Float>>,
     rows: [*mut u8; MAX_LANES],
     outputs: [V; R],
@@ -98,7 +138,7 @@ pub(crate) struct FirstLegs<V: Vector, const R: usize> {
     are_due: u64,
 }
 
-impl<V: Vector, const R: usize> FirstLegs<V, R>
+impl<V: Vector, const R: usize, const SPREAD: bool> FirstLegs<V, R, SPREAD>
 where
     Radix<R>: Butterfly,
 {
@@ -111,7 +151,7 @@ where
     pub unsafe fn transform(
         source: Strided,
         gain: Option<V::Float>,
-        twiddles: Twiddles<V::Float>,
+        twiddles: Twiddles<V::Float, SPREAD>,
         site_twiddles: Option<*const Complex<V::Float>>,
         rows: [*mut u8; MAX_LANES],
         i: QuarterTurn<V>,
@@ -127,7 +167,7 @@ where
     }
 }
 
-impl<V: Vector, const R: usize> Legs<V> for FirstLegs<V, R> {
+impl<V: Vector, const R: usize, const SPREAD: bool> Legs<V> for FirstLegs<V, R, SPREAD> {
     #[inline(always)]
     unsafe fn load(&mut self, leg: usize) -> V {
         // SAFETY: the kernel's caller vouches for the leg.
@@ -140,7 +180,7 @@ impl<V: Vector, const R: usize> Legs<V> for FirstLegs<V, R> {
         // SAFETY: the kernel's caller vouches for the twiddles and the rows.
         unsafe {
             if leg > 0 {
-                value = value.times(self.twiddles.skip((leg - 1) * V::LANES));
+                value = self.twiddles.skip((leg - 1) * V::LANES).times(value);
                 if let Some(site_twiddles) = self.site_twiddles {
                     value = value.times_one(*site_twiddles.add(leg - 1));
                 }
@@ -151,7 +191,7 @@ impl<V: Vector, const R: usize> Legs<V> for FirstLegs<V, R> {
     }
 }
 
-impl<V: Vector, const R: usize> FirstLegs<V, R> {
+impl<V: Vector, const R: usize, const SPREAD: bool> FirstLegs<V, R, SPREAD> {
     /// Delays an output, and stores any run that the oldest one completes.
     ///
     /// # Safety

@@ -5,18 +5,27 @@ use std::mem::MaybeUninit;
 use crate::butterfly::{Butterfly, OPERATIONS, Plain, Radix, Strided, tile_of, tile_start};
 use crate::first::FirstLegs;
 use crate::kernel::{Kernel, Routine};
-use crate::scalar::{Complex, Float};
+use crate::scalar::Complex;
 use crate::short::ShortLines;
-use crate::vector::{QuarterTurn, Twiddles, Vector, opaque};
+use crate::twiddles::Twiddles;
+use crate::vector::{QuarterTurn, Vector, opaque};
 
 /// The kernel for one length.
-pub struct FusedKernel<T> {
-    /// It takes any number of lines. Their table is that of a [`FirstPass`](crate::FirstPass).
-    pub routine: Routine<ShortLines<T>>,
+pub struct FusedKernel<Setup> {
+    /// It takes any number of lines. Their table is that of a [spread](crate::FirstKind::Spread) first pass.
+    pub routine: Routine<Setup>,
     /// Those of the first pass and of the column pass.
     pub radices: [usize; 2],
     /// The lanes of its vectors.
     pub lanes: usize,
+    /// About how many a line takes.
+    pub instructions: usize,
+}
+
+impl<Setup> FusedKernel<Setup> {
+    pub(crate) const fn new<V: Vector>(routine: Routine<Setup>, radices: [usize; 2]) -> Self {
+        Self { routine, radices, lanes: V::LANES, instructions: instructions::<V>(radices) }
+    }
 }
 
 /// The largest radix of a first pass.
@@ -25,7 +34,7 @@ const LARGEST_FIRST: usize = 16;
 /// `Narrow` takes the lengths that cannot fill a `V`.
 pub(crate) fn kernel<V: Vector, Narrow: Vector<Float = V::Float>>(
     length: usize,
-) -> Option<FusedKernel<V::Float>> {
+) -> Option<FusedKernel<ShortLines<V::Float>>> {
     let [first, second] = best_shape::<V>(length).or(best_shape::<Narrow>(length))?;
     // As a constant, so that the compiler never looks at a kernel that is left out.
     with_radix!(first, A => with_radix!(second, B => const {
@@ -39,12 +48,13 @@ pub(crate) fn kernel<V: Vector, Narrow: Vector<Float = V::Float>>(
 
 /// Each kernel takes time to compile, and a line of many vectors gains little over two calls. So the longer a
 /// length is, the smaller its factors must be.
-const fn is_worthwhile(length: usize, lanes: usize) -> bool {
-    let largest_prime = match (lanes, length) {
+const fn is_worthwhile<V: Vector>(length: usize) -> bool {
+    let largest_prime = match (V::LANES, length) {
         _ if cfg!(unoptimised) => return false,
-        (1, ..=64) | (2, 129..=256) | (4, 129..=512) | (8, 257..=512) => 2,
+        (1, ..=64) | (2 | 4, 129..=256) => 2,
+        (4.., 257..=512) if V::COUNT > 16 => 2,
         (2.., ..=64) => 7,
-        (2.., ..=128) | (8, ..=256) => 5,
+        (2.., ..=128) | (8, ..=256) if length.is_multiple_of(4) => 5,
         _ => return false,
     };
     let (mut rest, mut prime) = (length, 2);
@@ -54,9 +64,16 @@ const fn is_worthwhile(length: usize, lanes: usize) -> bool {
     rest == 1
 }
 
+const fn instructions<V: Vector>([first, second]: [usize; 2]) -> usize {
+    // A leg of the first pass is twiddled and transposed too, which takes more registers.
+    let first_pass = OPERATIONS[first] + 8 * first + 4 * first.saturating_sub(V::COUNT - 6);
+    let column_pass = OPERATIONS[second] + 2 * second + 2 * second.saturating_sub(V::COUNT - 4);
+    second.div_ceil(V::LANES) * first_pass + first.div_ceil(V::LANES) * column_pass
+}
+
 /// The two radices that take the fewest instructions, if `length` has a kernel for `V`.
-const fn best_shape<V: Vector>(length: usize) -> Option<[usize; 2]> {
-    if length < 4 || !is_worthwhile(length, V::LANES) {
+pub(crate) const fn best_shape<V: Vector>(length: usize) -> Option<[usize; 2]> {
+    if length < 4 || !is_worthwhile::<V>(length) {
         return None;
     }
     let (mut best, mut least, mut first) =
@@ -69,12 +86,7 @@ const fn best_shape<V: Vector>(length: usize) -> Option<[usize; 2]> {
             && second < OPERATIONS.len()
             && OPERATIONS[second] > 0
         {
-            // A leg of the first pass is twiddled and transposed too, which takes more registers.
-            let first_pass = OPERATIONS[first] + 8 * first + 4 * first.saturating_sub(V::COUNT - 6);
-            let column_pass =
-                OPERATIONS[second] + 2 * second + 2 * second.saturating_sub(V::COUNT - 4);
-            let instructions =
-                second.div_ceil(V::LANES) * first_pass + first.div_ceil(V::LANES) * column_pass;
+            let instructions = instructions::<V>([first, second]);
             if instructions < least {
                 (best, least) = (Some([first, second]), instructions);
             }
@@ -84,7 +96,7 @@ const fn best_shape<V: Vector>(length: usize) -> Option<[usize; 2]> {
     best
 }
 
-const fn shaped<V: Vector, const A: usize, const B: usize>() -> FusedKernel<V::Float>
+const fn shaped<V: Vector, const A: usize, const B: usize>() -> FusedKernel<ShortLines<V::Float>>
 where
     Radix<A>: Butterfly,
     Radix<B>: Butterfly,
@@ -95,7 +107,7 @@ where
         true => V::enter::<InRegisters<A, B>> as Routine<_>,
         false => V::enter::<OnStack<A, B>>,
     };
-    FusedKernel { routine, radices: [A, B], lanes: V::LANES }
+    FusedKernel::new::<V>(routine, [A, B])
 }
 
 /// A line of `A` rows of `B` that fits the registers, fully unrolled.
@@ -143,7 +155,7 @@ where
         lines: &ShortLines<V::Float>,
         columns: *const u8,
         column: usize,
-        twiddles: Twiddles<V::Float>,
+        twiddles: Twiddles<V::Float, true>,
         i: QuarterTurn<V>,
         middle: &mut [[V; B]; A],
     ) {
@@ -153,7 +165,7 @@ where
             unroll_legs!(leg in 0..A => { legs[leg] = V::load(columns.add(leg * B * Complex::<V::Float>::BYTES)); });
             lines.scale(&mut legs);
             Radix::<A>::apply(&mut legs, i);
-            unroll_legs!(leg in 0..A - 1 => { legs[leg + 1] = legs[leg + 1].times(twiddles.skip(leg * V::LANES)); });
+            unroll_legs!(leg in 0..A - 1 => { legs[leg + 1] = twiddles.skip(leg * V::LANES).times(legs[leg + 1]); });
         }
         unroll!(tile in 0..A.div_ceil(V::LANES) => {
             let mut rows = tile_of(&legs, tile);
@@ -179,7 +191,7 @@ struct OnStack<const A: usize, const B: usize>;
 
 /// Room for `B` rows of the largest first radix, aligned as a vector is.
 #[repr(C)]
-struct Room<V: Vector, const B: usize>([V; 0], [[Complex<V::Float>; LARGEST_FIRST]; B]);
+pub(crate) struct Room<V: Vector, const B: usize>([V; 0], [[Complex<V::Float>; LARGEST_FIRST]; B]);
 
 impl<V: Vector, const A: usize, const B: usize> Kernel<V> for OnStack<A, B>
 where
@@ -200,23 +212,15 @@ where
             unsafe {
                 let (i, mut twiddles) =
                     (QuarterTurn::new(lines.inverse), Twiddles::new(lines.table.start()));
-                // A scale takes a pass of its own, so that the usual case has no multiplication and no branch.
                 let mut scaled = MaybeUninit::<[[Complex<V::Float>; A]; B]>::uninit();
-                let mut line = source;
-                if lines.gain != V::Float::ONE {
-                    line = scaled.as_mut_ptr().cast();
-                    for vector in 0..opaque((A * B).div_ceil(V::LANES) as isize) as usize {
-                        let at = (vector * V::LANES).min(A * B - V::LANES) * element;
-                        V::load(source.add(at)).scale(lines.gain).store(line.cast_mut().add(at));
-                    }
-                }
+                let line = lines.scaled::<V, _>(source, &mut scaled);
                 for vector in 0..opaque(B.div_ceil(V::LANES) as isize) as usize {
                     let column = tile_start::<V, B>(vector);
                     let columns =
                         Strided::constant(line.add(column * element), (B * element) as isize);
                     let rows =
                         Strided::constant(middle.add(column * row_bytes), row_bytes as isize);
-                    FirstLegs::<V, A>::transform(
+                    FirstLegs::<V, A, true>::transform(
                         columns,
                         None,
                         twiddles,

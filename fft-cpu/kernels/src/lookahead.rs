@@ -15,6 +15,17 @@ pub struct Rows {
     pub stride: isize,
 }
 
+impl Rows {
+    /// The bytes of a contiguous line that are fetched at a time.
+    pub const PIECE: usize = 256;
+
+    /// The pieces of the line at `start`.
+    #[inline(always)]
+    pub fn along(start: *const u8) -> Self {
+        Self { next: start, stride: Self::PIECE as isize }
+    }
+}
+
 /// The rows that the next block reads and writes, and how far this block's passes have come.
 pub struct Lookahead {
     reads: Rows,

@@ -23,6 +23,9 @@ pub(crate) fn routine<V: Register>(vectors: usize) -> Option<Routine<MatrixLines
     with_vectors!(vectors, Matrix)
 }
 
+/// The terms of one running sum, whose rounding error grows with them.
+const LONGEST_SUM: usize = 12;
+
 struct Matrix<const K: usize>;
 
 impl<V: Register, const K: usize> Kernel<V> for Matrix<K> {
@@ -65,21 +68,28 @@ unsafe fn multiply<V: Register, const K: usize, const LINES: usize>(
     let mut row = setup.matrix.start().cast::<u8>();
     // SAFETY: the caller vouches for it all. Every input is read before any output is written.
     unsafe {
-        let mut sums = [[V::splat(V::Float::ZERO); K]; LINES];
-        for &input in setup.inputs.get() {
-            unroll!(line in 0..LINES => {
-                let reals = source.offset(line as isize * setup.source_distance).cast::<V::Float>();
-                let real = V::splat(*reals.add(input.into()));
-                unroll!(vector in 0..K => {
-                    let weights = V::load(row.add(vector * V::BYTES));
-                    sums[line][vector] = sums[line][vector].add_product(real, weights);
+        let zeros = [[V::splat(V::Float::ZERO); K]; LINES];
+        let mut totals = zeros;
+        for inputs in setup.inputs.get().chunks(LONGEST_SUM) {
+            let mut sums = zeros;
+            for &input in inputs {
+                unroll!(line in 0..LINES => {
+                    let reals = source.offset(line as isize * setup.source_distance).cast::<V::Float>();
+                    let real = V::splat(*reals.add(input.into()));
+                    unroll!(vector in 0..K => {
+                        let weights = V::load(row.add(vector * V::BYTES));
+                        sums[line][vector] = sums[line][vector].add_product(real, weights);
+                    });
                 });
+                row = row.add(K * V::BYTES);
+            }
+            unroll!(line in 0..LINES => {
+                unroll!(vector in 0..K => { totals[line][vector] = totals[line][vector].add(sums[line][vector]); });
             });
-            row = row.add(K * V::BYTES);
         }
         unroll!(line in 0..LINES => {
             let target = target.offset(line as isize * setup.target_distance);
-            unroll!(vector in 0..K => { sums[line][vector].store(target.add(last.min(vector * V::BYTES))); });
+            unroll!(vector in 0..K => { totals[line][vector].store(target.add(last.min(vector * V::BYTES))); });
         });
     }
     LINES

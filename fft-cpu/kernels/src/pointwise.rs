@@ -3,7 +3,8 @@
 use crate::kernel::{Borrowed, Kernel};
 use crate::portable::Portable;
 use crate::scalar::{Complex, Float};
-use crate::vector::{Twiddles, Vector};
+use crate::twiddles::Twiddles;
+use crate::vector::Vector;
 
 /// `target[k] = factor·source[k]·table[k]` for `k` below `count`.
 pub struct Product<T> {
@@ -20,7 +21,7 @@ impl<V: Vector> Kernel<V> for Multiply {
 
     #[inline(always)]
     unsafe fn run(product: &Self::Setup, source: *const u8, target: *mut u8, count: usize) {
-        let (factor, table) = (product.factor, Twiddles::new(product.table.start()));
+        let (factor, table) = (product.factor, Twiddles::<_>::new(product.table.start()));
         let (element, whole) = (Complex::<V::Float>::BYTES, count / V::LANES * V::LANES);
         // SAFETY: the caller vouches for `count` elements of all three.
         unsafe {
@@ -32,7 +33,7 @@ impl<V: Vector> Kernel<V> for Multiply {
                 } else if factor.re != V::Float::ONE {
                     value = value.scale(factor.re);
                 }
-                value.times(table.skip(k)).store(target.add(k * element));
+                table.skip(k).times(value).store(target.add(k * element));
                 k += V::LANES;
             }
             for k in whole..count {
@@ -105,7 +106,7 @@ unsafe fn untangle<V: Vector>(
     unsafe {
         let a = V::load(source.add(low)).scale(setup.gain);
         let b = V::load(source.add(high)).reverse_lanes().mul(a.conjugator().scale(setup.gain));
-        let (even, odd) = (a.add(b), a.sub(b).times(twiddles.skip(k - setup.first)));
+        let (even, odd) = (a.add(b), twiddles.skip(k - setup.first).times(a.sub(b)));
         even.add(odd).store(target.add(low));
         even.sub(odd).mul(a.conjugator()).reverse_lanes().store(target.add(high));
     }

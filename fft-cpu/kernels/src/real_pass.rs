@@ -14,7 +14,8 @@ use crate::butterfly::{
 use crate::kernel::{Borrowed, Kernel, Routine};
 use crate::portable::Scalar;
 use crate::scalar::{Complex, Float};
-use crate::vector::{MAX_LANES, QuarterTurn, Twiddles, Vector};
+use crate::twiddles::Twiddles;
+use crate::vector::{MAX_LANES, QuarterTurn, Vector};
 
 /// A pass between the rows, in scratch, and the `n/2 + 1` bins. It takes `count ≥ LANES` rows from
 /// `first`, which stop at `m/2`. If `R` is odd, so is `m`.
@@ -47,11 +48,17 @@ impl<T> RealPass<T> {
     }
 }
 
-/// Whether rows of `radix` reals fill their vectors well enough. An odd radix has no alternative.
-const fn is_worthwhile(radix: usize, reals: usize) -> bool {
-    let is_full = 4 * radix >= 3 * radix.next_multiple_of(reals);
-    // One lane only serves lines that are too short for wider vectors.
-    radix >= reals && (is_full || radix % 2 == 1) && (reals > 2 || radix <= 8)
+/// Whether rows of `radix` reals fill their vectors well enough, and two smaller radices would not do as well. An
+/// odd radix has no alternative.
+const fn is_worthwhile<V: Vector>(radix: usize) -> bool {
+    let is_full = 4 * radix >= 3 * radix.next_multiple_of(V::REALS);
+    let is_wanted = match radix {
+        // One lane only serves lines that are too short for wider vectors.
+        _ if V::LANES == 1 => radix <= 8,
+        14 | 20 => false,
+        _ => radix % 2 == 1 || is_full && (radix <= 16 || V::COUNT > 16),
+    };
+    radix >= V::REALS && is_wanted
 }
 
 pub(crate) fn routine<V: Vector>(
@@ -60,7 +67,7 @@ pub(crate) fn routine<V: Vector>(
 ) -> Option<Routine<RealPass<V::Float>>> {
     // As a constant, so that the compiler never looks at a kernel that is left out.
     let routines = with_radix!(radix, R => const {
-        if is_worthwhile(R, V::REALS) { Some([V::enter::<Forward<R>>, V::enter::<Inverse<R>>] as [Routine<_>; 2]) } else { None }
+        if is_worthwhile::<V>(R) { Some([V::enter::<Forward<R>>, V::enter::<Inverse<R>>] as [Routine<_>; 2]) } else { None }
     });
     routines.map(|routines| routines[usize::from(inverse)])
 }
@@ -164,12 +171,12 @@ where
                     let sum = a[lane].add_product(b[lane], conjugator);
                     legs[leg] = match leg {
                         0 => sum.mul(sum.constant(0.5)),
-                        _ => sum.times(twiddles.skip((leg - 1) * V::LANES)),
+                        _ => twiddles.skip((leg - 1) * V::LANES).times(sum),
                     };
                 }
                 if leg + 1 >= vector * V::REALS {
                     let difference = a[lane].sub_product(b[lane], conjugator);
-                    legs[leg + 1] = difference.times(twiddles.skip(leg * V::LANES));
+                    legs[leg + 1] = twiddles.skip(leg * V::LANES).times(difference);
                 }
             });
         }
@@ -271,9 +278,9 @@ where
                 let leg = first_column::<V, R>(vector) + 2 * lane;
                 let first = match leg {
                     0 => legs[0],
-                    _ => legs[leg].times(twiddles.skip((leg - 1) * V::LANES)),
+                    _ => twiddles.skip((leg - 1) * V::LANES).times(legs[leg]),
                 };
-                let second = legs[leg + 1].times(twiddles.skip(leg * V::LANES));
+                let second = twiddles.skip(leg * V::LANES).times(legs[leg + 1]);
                 // In the last vector of an odd radix, a leg that an earlier one has too changes from real
                 // part to imaginary or back, and its twiddle is off by a quarter turn.
                 let is_turned = R % 2 == 1 && (vector + 1) * V::REALS > R;

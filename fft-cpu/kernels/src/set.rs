@@ -3,12 +3,12 @@
 use crate::kernel::Routine;
 use crate::vector::{Register, Vector};
 use crate::{
-    column, cosine_lines, first, folded, fused, matrix, planar, pointwise, prime, real_columns,
-    real_pass, reorder, short, short_real, transpose,
+    column, cosine_lines, first, folded, fused, fused_planar, matrix, planar, planar_pass,
+    pointwise, prime, real_columns, real_pass, reorder, short, short_real, transpose,
 };
 
-/// Finds a kernel by its radix, in one of two variants.
-type Lookup<Setup> = fn(usize, bool) -> Option<Routine<Setup>>;
+/// Finds a kernel by its radix, in one of its variants.
+type Lookup<Setup, Variant = bool> = fn(usize, Variant) -> Option<Routine<Setup>>;
 
 /// Every kernel, compiled for one vector type. A lookup gives `None` for a shape that has none.
 pub struct KernelSet<T: 'static> {
@@ -20,8 +20,12 @@ pub struct KernelSet<T: 'static> {
     pub column: Lookup<column::ColumnPass<T>>,
     /// For a prime that has no butterfly: without twiddles, and with them.
     pub prime_column: [Routine<column::ColumnPass<T>>; 2],
-    /// By radix, and whether it has one site and no scale.
-    pub first: Lookup<first::FirstPass<T>>,
+    /// By radix and variant. A radix that has any has the general one.
+    pub first: Lookup<first::FirstPass<T>, first::FirstKind>,
+    /// The first pass of a planar line, by radix.
+    pub from_planes: fn(usize) -> Option<Routine<planar_pass::FromPlanes<T>>>,
+    /// Its last pass, by radix.
+    pub to_planes: fn(usize) -> Option<Routine<planar_pass::ToPlanes<T>>>,
     /// By radix, and whether it is an inverse.
     pub real: Lookup<real_pass::RealPass<T>>,
     /// By kind and length.
@@ -33,7 +37,9 @@ pub struct KernelSet<T: 'static> {
     /// By the pairs of a real line, and whether it is an inverse.
     pub short_real: Lookup<short::ShortLines<T>>,
     /// By length.
-    pub fused: fn(usize) -> Option<fused::FusedKernel<T>>,
+    pub fused: fn(usize) -> Option<fused::FusedKernel<short::ShortLines<T>>>,
+    /// The same for a planar line.
+    pub fused_planar: fn(usize) -> Option<fused::FusedKernel<fused_planar::PlanarLines<T>>>,
     /// By the vectors of half a line.
     pub folded: fn(usize) -> Option<Routine<folded::FoldedLines<T>>>,
     /// By the vectors of an output line.
@@ -67,12 +73,15 @@ impl<T> KernelSet<T> {
             column: column::routine::<V>,
             prime_column: [V::enter::<prime::Prime<false>>, V::enter::<prime::Prime<true>>],
             first: first::routine::<V>,
+            from_planes: planar_pass::first::<V>,
+            to_planes: planar_pass::last::<V>,
             real: real_pass::routine::<V>,
             real_columns: real_columns::kernel::<Reals>,
             cosine_lines: cosine_lines::routine::<V>,
             short: short::routine::<V>,
             short_real: short_real::routine::<V>,
             fused: fused::kernel::<V, Narrow>,
+            fused_planar: fused_planar::kernel::<V>,
             folded: folded::routine::<V>,
             matrix: matrix::routine::<V>,
             multiply: V::enter::<pointwise::Multiply>,

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::butterfly::{Butterfly, Plain, Radix, Strided};
+use crate::butterfly::{Butterfly, Plain, Radix, Strided, listed_rows};
 use crate::kernel::{Borrowed, Kernel, Routine};
 use crate::scalar::{Complex, Float};
 use crate::vector::{MAX_LANES, QuarterTurn, Vector, opaque};
@@ -30,12 +30,88 @@ impl<T: Float> ShortLines<T> {
             unroll_legs!(leg in 0..R => { legs[leg] = legs[leg].scale(self.gain); });
         }
     }
+
+    /// `line` if the gain is 1, and else its scaled copy in `room`. So the usual case has no multiplication, and
+    /// its legs need not all be loaded before the butterfly starts.
+    ///
+    /// # Safety
+    /// `line` is as large as `room`, which is at least a vector.
+    #[inline(always)]
+    pub(crate) unsafe fn scaled<V: Vector<Float = T>, Line>(
+        &self,
+        line: *const u8,
+        room: &mut MaybeUninit<Line>,
+    ) -> *const u8 {
+        if self.gain == T::ONE {
+            return line;
+        }
+        let (room, bytes) = (room.as_mut_ptr().cast::<u8>(), size_of::<Line>());
+        for vector in 0..opaque(bytes.div_ceil(V::BYTES) as isize) as usize {
+            let at = (vector * V::BYTES).min(bytes - V::BYTES);
+            // SAFETY: the vector lies within both.
+            unsafe { V::load(line.add(at)).scale(self.gain).store(room.add(at)) };
+        }
+        room
+    }
+}
+
+/// Deals out lines a vector at a time. In a last, partial vector the last line fills the spare lanes. They load
+/// and store what its own lane does, so every line is rounded alike and may be in place.
+pub(crate) struct LineVectors {
+    /// The next line, in the source and in the target.
+    starts: [*const u8; 2],
+    distances: [isize; 2],
+    /// Of each lane's line from that one.
+    offsets: [[isize; MAX_LANES]; 2],
+    left: usize,
+}
+
+impl LineVectors {
+    #[inline(always)]
+    pub fn new<V: Vector>(
+        lines: &ShortLines<V::Float>,
+        starts: [*const u8; 2],
+        count: usize,
+    ) -> Self {
+        let distances = [lines.source_distance, lines.target_distance];
+        let mut vectors = Self { starts, distances, offsets: [[0; MAX_LANES]; 2], left: count };
+        vectors.reach::<V>(V::LANES);
+        vectors
+    }
+
+    /// Gives so many lines a lane each, and the last of them any that are left.
+    #[inline(always)]
+    fn reach<V: Vector>(&mut self, lines: usize) {
+        unroll!(side in 0..2 => {
+            unroll!(lane in 0..V::LANES => {
+                self.offsets[side][lane] = self.distances[side].wrapping_mul(lane.min(lines - 1) as isize);
+            });
+        });
+    }
+
+    /// The line of each lane, in the source and in the target.
+    #[inline(always)]
+    pub fn next<V: Vector>(&mut self) -> Option<[[*mut u8; MAX_LANES]; 2]> {
+        match self.left {
+            0 => return None,
+            left if left < V::LANES => self.reach::<V>(left),
+            _ => {}
+        }
+        let mut rows = [[std::ptr::null_mut(); MAX_LANES]; 2];
+        unroll!(side in 0..2 => {
+            // SAFETY: there is an offset for each lane.
+            rows[side] = unsafe { listed_rows::<V>(self.starts[side], self.offsets[side].as_ptr()) };
+            let step = self.distances[side].wrapping_mul(V::LANES as isize);
+            self.starts[side] = self.starts[side].wrapping_offset(step);
+        });
+        self.left = self.left.saturating_sub(V::LANES);
+        Some(rows)
+    }
 }
 
 /// With several lanes, longer lines would spend more on transposing and spilled registers than they save.
 const LONGEST_WIDE: usize = 16;
 
-/// The routine takes a whole number of vectors of lines.
 pub(crate) fn routine<V: Vector>(length: usize) -> Option<Routine<ShortLines<V::Float>>> {
     with_radix!(length, R => const {
         if V::LANES <= R && (R <= LONGEST_WIDE || V::LANES == 1) { Some(V::enter::<Short<R>> as Routine<_>) } else { None }
@@ -51,45 +127,28 @@ where
     type Setup = ShortLines<V::Float>;
 
     #[inline(always)]
-    unsafe fn run(lines: &Self::Setup, mut source: *const u8, mut target: *mut u8, count: usize) {
-        for _ in 0..count / V::LANES {
+    unsafe fn run(lines: &Self::Setup, source: *const u8, target: *mut u8, count: usize) {
+        let mut vectors = LineVectors::new::<V>(lines, [source, target], count);
+        while let Some([sources, targets]) = vectors.next::<V>() {
             // SAFETY: the caller vouches for the instruction set and for `count` lines of `R`.
             unsafe {
                 let (mut legs, i) = ([V::splat(lines.gain); R], QuarterTurn::new(lines.inverse));
                 if const { V::LANES == 1 && R + 4 > V::COUNT } {
                     // So many legs would be spilled if all were loaded first, to be scaled or not.
-                    let mut line = source;
-                    let mut scaled = MaybeUninit::<[Complex<V::Float>; R]>::uninit();
-                    if lines.gain != V::Float::ONE {
-                        line = scaled.as_mut_ptr().cast();
-                        for at in (0..opaque(R as isize) as usize).map(|leg| leg * V::BYTES) {
-                            V::load(source.add(at))
-                                .scale(lines.gain)
-                                .store(line.cast_mut().add(at));
-                        }
-                    }
+                    let mut room = MaybeUninit::<[Complex<V::Float>; R]>::uninit();
+                    let line = lines.scaled::<V, _>(sources[0], &mut room);
                     let [source, target] = [
                         Strided::constant(line, V::BYTES as isize),
-                        Strided::constant(target, V::BYTES as isize),
+                        Strided::constant(targets[0], V::BYTES as isize),
                     ];
                     Radix::<R>::apply::<V>(&mut Plain { source, target }, i);
                 } else {
-                    load_lines(
-                        &mut legs,
-                        &mut [],
-                        &Strided::new(source, lines.source_distance).rows::<V>(),
-                    );
+                    load_lines(&mut legs, &mut [], &sources);
                     lines.scale(&mut legs);
                     Radix::<R>::apply(&mut legs, i);
-                    store_lines(
-                        &legs,
-                        &[],
-                        &Strided::new(target, lines.target_distance).rows::<V>(),
-                    );
+                    store_lines(&legs, &[], &targets);
                 }
             }
-            source = source.wrapping_offset(lines.source_distance.wrapping_mul(V::LANES as isize));
-            target = target.wrapping_offset(lines.target_distance.wrapping_mul(V::LANES as isize));
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Real lines of even length whose pairs are a single butterfly. `LANES` lines are transposed into the
 //! lanes, so each bin and its mirror image are two registers, and untangling needs no shuffle.
 
-use crate::butterfly::{Butterfly, Radix, Strided};
+use crate::butterfly::{Butterfly, Radix};
 use crate::kernel::{Kernel, Routine};
 use crate::scalar::Complex;
-use crate::short::{ShortLines, load_lines, store_lines};
+use crate::short::{LineVectors, ShortLines, load_lines, store_lines};
 use crate::vector::{QuarterTurn, Vector};
 
 /// The most pairs of a line.
 const LONGEST: usize = 16;
 
-/// For lines of `2·pairs` reals. It takes a whole number of vectors of them. Their table has the twiddles of
-/// bins 1 to `pairs/2`, as for [`Untangling`](crate::Untangling), and halved for a forward transform.
+/// For lines of `2·pairs` reals. Their table has the twiddles of bins 1 to `pairs/2`, as for
+/// [`Untangling`](crate::Untangling), and halved for a forward transform.
 pub(crate) fn routine<V: Vector>(
     pairs: usize,
     inverse: bool,
@@ -35,13 +35,12 @@ where
     type Setup = ShortLines<V::Float>;
 
     #[inline(always)]
-    unsafe fn run(lines: &Self::Setup, mut source: *const u8, mut target: *mut u8, count: usize) {
-        for _ in 0..count / V::LANES {
+    unsafe fn run(lines: &Self::Setup, source: *const u8, target: *mut u8, count: usize) {
+        let mut vectors = LineVectors::new::<V>(lines, [source, target], count);
+        while let Some([sources, targets]) = vectors.next::<V>() {
             // SAFETY: the caller vouches for the instruction set, the table and `count` lines, whose real
             // side has `R` pairs and whose other side has one more. All are loaded before any is stored.
             unsafe {
-                let sources = Strided::new(source, lines.source_distance).rows::<V>();
-                let targets = Strided::new(target, lines.target_distance).rows::<V>();
                 let (mut legs, i) = ([V::splat(lines.gain); R], QuarterTurn::new(INVERSE));
                 let (zero, conjugator) = (legs[0].constant(0.0), legs[0].conjugator());
                 if INVERSE {
@@ -71,8 +70,6 @@ where
                     );
                 }
             }
-            source = source.wrapping_offset(lines.source_distance.wrapping_mul(V::LANES as isize));
-            target = target.wrapping_offset(lines.target_distance.wrapping_mul(V::LANES as isize));
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use crate::butterfly::Strided;
 use crate::kernel::Kernel;
-use crate::scalar::Complex;
-use crate::vector::{MAX_LANES, Vector};
+use crate::vector::{MAX_LANES, Vector, zipped_real};
 
 /// From `rows` rows of `count` elements, to a separate `count` rows of `rows`. Both are at least as many
 /// as a register holds, and the last squares overlap those before them.
@@ -64,7 +63,6 @@ impl<V: Vector, const COMPLEX: bool> Kernel<V> for Transpose<COMPLEX> {
 /// Each side has as many rows as a register has reals.
 #[inline(always)]
 unsafe fn real_square<V: Vector>(source: &Strided, target: &Strided) {
-    let per_block = V::BYTES.min(16) / Complex::<V::Float>::BYTES;
     // SAFETY: the caller vouches for the rows.
     unsafe {
         unroll!(half in 0..2 => {
@@ -73,7 +71,7 @@ unsafe fn real_square<V: Vector>(source: &Strided, target: &Strided) {
             unroll!(lane in 0..V::LANES => {
                 let (a, b) = (V::load(source.at(2 * lane)), V::load(source.at(2 * lane + 1)));
                 pairs[lane] = if half == 0 { a.zip_low(b) } else { a.zip_high(b) };
-                rows[lane] = target.at((lane / per_block * 2 + half) * per_block + lane % per_block);
+                rows[lane] = target.at(zipped_real::<V>(half, lane));
             });
             V::store_transposed(pairs, &rows, 0);
         });

@@ -137,6 +137,30 @@ pub trait Vector: Register {
         unsafe { [Self::load(source), Self::load(source.add(Self::BYTES))] }
     }
 
+    /// Pairs up `LANES` real parts and as many imaginary parts.
+    #[inline(always)]
+    unsafe fn load_planes([re, im]: [*const u8; 2]) -> Self {
+        let mut lanes = [Complex::ZERO; MAX_LANES];
+        // SAFETY: the caller vouches for the instruction set and for both runs of reals.
+        unsafe {
+            let [re, im] = [re.cast::<Self::Float>(), im.cast()];
+            unroll!(lane in 0..Self::LANES => { lanes[lane] = Complex::new(*re.add(lane), *im.add(lane)); });
+            Self::load(lanes.as_ptr().cast())
+        }
+    }
+
+    /// Writes what [`load_planes`](Self::load_planes) reads.
+    #[inline(always)]
+    unsafe fn store_planes(self, [re, im]: [*mut u8; 2]) {
+        let mut lanes = [Complex::<Self::Float>::ZERO; MAX_LANES];
+        // SAFETY: the caller vouches for both runs of reals, and no vector has more lanes than the array.
+        unsafe {
+            self.store(lanes.as_mut_ptr().cast());
+            let [re, im] = [re.cast::<Self::Float>(), im.cast()];
+            unroll!(lane in 0..Self::LANES => { (*re.add(lane), *im.add(lane)) = (lanes[lane].re, lanes[lane].im); });
+        }
+    }
+
     /// The transpose of the vectors that lie `offset` bytes into the first `LANES` rows.
     #[inline(always)]
     unsafe fn load_transposed(rows: &[*mut u8; MAX_LANES], offset: usize) -> [Self; MAX_LANES] {
@@ -212,19 +236,6 @@ pub trait Vector: Register {
         unsafe { Self::broadcast(Complex::new(Self::Float::ONE, -Self::Float::ONE)) }
     }
 
-    /// The complex product, lane by lane, with a vector of twiddles.
-    #[inline(always)]
-    unsafe fn times(self, twiddles: Twiddles<Self::Float>) -> Self {
-        // SAFETY: the caller vouches for the vector, and every table has a spare real at its end.
-        let (re, im) = unsafe {
-            (
-                Self::load(twiddles.0.cast()).real_parts(),
-                Self::load_imaginary_parts(twiddles.1.cast()),
-            )
-        };
-        self.swap_parts().mul(im).alternate_product(self, re)
-    }
-
     /// The complex product of every lane with one number.
     #[inline(always)]
     fn times_one(self, other: Complex<Self::Float>) -> Self {
@@ -232,6 +243,20 @@ pub trait Vector: Register {
         let re = unsafe { Self::splat(other.re) };
         self.swap_parts().scale(other.im).alternate_product(self, re)
     }
+
+    /// [`times_one`](Self::times_one), for the vector at `source`.
+    #[inline(always)]
+    unsafe fn load_times_one(source: *const u8, other: Complex<Self::Float>) -> Self {
+        // SAFETY: the caller vouches for the vector.
+        unsafe { Self::load(source) }.times_one(other)
+    }
+}
+
+/// Which real of two registers makes a lane of their `zip_low`, for half 0, or of their `zip_high`.
+#[inline(always)]
+pub(crate) fn zipped_real<V: Vector>(half: usize, lane: usize) -> usize {
+    let per_block = V::BYTES.min(16) / Complex::<V::Float>::BYTES;
+    (lane / per_block * 2 + half) * per_block + lane % per_block
 }
 
 /// The signs that turn `(im, re)` into the product with `i`, or with `-i` in an inverse transform. So
@@ -254,23 +279,6 @@ impl<V: Vector> QuarterTurn<V> {
     }
 }
 
-/// A place in a table of twiddles, held twice. x86 duplicates real or imaginary parts for free as it
-/// loads them, but the optimiser would merge two loads from one address, and shuffle instead.
-#[derive(Clone, Copy)]
-pub struct Twiddles<T>(*const Complex<T>, *const Complex<T>);
-
-impl<T> Twiddles<T> {
-    #[inline(always)]
-    pub fn new(table: *const Complex<T>) -> Self {
-        Self(table, table.wrapping_byte_offset(opaque(0)))
-    }
-
-    #[inline(always)]
-    pub fn skip(self, twiddles: usize) -> Self {
-        Self(self.0.wrapping_add(twiddles), self.1.wrapping_add(twiddles))
-    }
-}
-
 /// Defines [`Register::enter`] for a list of target features.
 #[macro_export]
 macro_rules! enter_with {
@@ -284,6 +292,32 @@ macro_rules! enter_with {
         ) {
             // SAFETY: the caller keeps the kernel's contract.
             unsafe { K::run(setup, source, target, count) }
+        }
+    };
+}
+
+/// Implements [`Register`] with x86's intrinsics, for so many registers of a format.
+#[macro_export]
+macro_rules! x86_register {
+    ($count:literal of $float:ty, $features:literal:
+        $splat:ident, $add:ident, $sub:ident, $mul:ident, $fmadd:ident, $fnmadd:ident) => {
+        type Float = $float;
+        const COUNT: usize = $count;
+
+        $crate::enter_with!($features);
+
+        #[inline(always)]
+        unsafe fn splat(value: $float) -> Self {
+            // SAFETY: the caller vouches for the instruction set.
+            Self(unsafe { $splat(value) })
+        }
+
+        $crate::intrinsics! {
+            fn add(x, other) = $add(x, other);
+            fn sub(x, other) = $sub(x, other);
+            fn mul(x, other) = $mul(x, other);
+            fn add_product(x, a, b) = $fmadd(a, b, x);
+            fn sub_product(x, a, b) = $fnmadd(a, b, x);
         }
     };
 }

@@ -1,6 +1,9 @@
 //! Whether a problem whose input and output share a buffer can do without a second array.
 
-use super::view::{Array, Loop, Nest, unit_stride};
+use fft_core::Loop;
+
+use super::view::{Array, Nest, unit_stride};
+use crate::order::densest_first;
 
 /// How writing a line of the output disturbs the input.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,8 +56,8 @@ fn of_real_lines(
     halved: usize,
     length: usize,
 ) -> Option<Aliasing> {
-    let mut others: Vec<_> = (0..lengths.len()).filter(|&axis| axis != halved).collect();
-    others.sort_by_key(|&axis| output.strides[axis].unsigned_abs());
+    let mut others = densest_first(&output.strides);
+    others.retain(|&axis| axis != halved);
     let line_stride = output.strides[halved].unsigned_abs();
     let interleaved =
         others.first().copied().filter(|&axis| output.strides[axis].unsigned_abs() < line_stride);

@@ -6,10 +6,11 @@ use fft_kernels::Complex;
 use super::columns::{ColumnStage, RealColumnStage, rows};
 use super::copy::{CopyStage, TransposeStage};
 use super::lines::{Bunching, LineStage};
+use super::planar::{FusedPlanarStage, PlanarStage, has_planar_lines};
 use super::stage::Stage;
 use super::sweep::{Operation, Sweep};
 use crate::compiled::Compiled;
-use crate::recipe::{Planner, Recipe};
+use crate::recipe::{ColumnRecipe, Planner, Recipe};
 use crate::table::check_room;
 use crate::task::Transform;
 
@@ -27,7 +28,23 @@ pub fn estimated<T: Compiled>(sweep: &Sweep, planner: &mut Planner<T>) -> Recipe
         }
         _ => None,
     });
-    columns.unwrap_or_else(|| planner.line(Bunching::new::<T>(sweep).task))
+    let columns = columns.filter(|recipe| !is_better_gathered(recipe, planner));
+    let direct = columns.or_else(|| planar(sweep, planner).next());
+    direct.unwrap_or_else(|| planner.line(Bunching::new::<T>(sweep).task))
+}
+
+/// Whether there are too few columns for any vector, and they are long enough for one to pay for two copies.
+fn is_better_gathered<T>(recipe: &Recipe<T>, planner: &Planner<T>) -> bool {
+    let Recipe::Columns(ColumnRecipe { kernels, radices, .. }) = recipe else { return false };
+    kernels.lanes == 1 && planner.sets[0].lanes > 2 && radices.len() > 1
+}
+
+fn planar<T: Compiled>(
+    sweep: &Sweep,
+    planner: &mut Planner<T>,
+) -> impl Iterator<Item = Recipe<T>> + use<T> {
+    let recipes = has_planar_lines::<T>(sweep).then(|| planner.planar_lines(sweep.task.length));
+    recipes.into_iter().flatten()
 }
 
 /// Every one that is worth timing, the more promising first.
@@ -46,7 +63,7 @@ pub fn candidates<T: Compiled>(sweep: &Sweep, planner: &mut Planner<T>) -> Vec<R
                 .chain(columns.into_iter().map(Recipe::Columns))
                 .collect()
         }
-        _ => planner.line_candidates(lines),
+        _ => planar(sweep, planner).chain(planner.line_candidates(lines)).collect(),
     }
 }
 
@@ -85,6 +102,10 @@ pub fn build<T: Compiled>(recipe: &Recipe<T>, sweep: &Sweep) -> Result<Box<dyn S
         }
         (Recipe::Copy, _) => Box::new(CopyStage::<T>::new(sweep)),
         (Recipe::Columns(columns), _) => Box::new(ColumnStage::new(sweep, columns, recipe)?),
+        (Recipe::Planar(planar), _) => Box::new(PlanarStage::new(sweep, planar, recipe)?),
+        (Recipe::FusedPlanar { kernels, .. }, _) => {
+            Box::new(FusedPlanarStage::new(sweep, kernels, recipe)?)
+        }
         (Recipe::RealColumns(kernels), _) => Box::new(RealColumnStage::new(sweep, kernels, recipe)),
         _ => Box::new(LineStage::new(sweep, recipe)?),
     })

@@ -1,13 +1,14 @@
 //! A strided axis whose neighbouring lines are adjacent in memory, so that they are the lanes as they lie.
 
-use fft_core::Result;
+use fft_core::backend::HostFunction;
 use fft_core::lowering::Format;
+use fft_core::{Loop, Result};
 use fft_kernels::{Complex, RealColumns, Routine};
 
 use super::stage::Stage;
 use super::sweep::Sweep;
 use super::transfer::Transfer;
-use super::view::{Cursor, Loop, Nest, native, unit_stride};
+use super::view::{Cursor, Nest, advance, native, unit_stride};
 use crate::columns::{Columns, Matrix};
 use crate::compiled::{Compiled, Kernels};
 use crate::grid::{room_for, uncritical};
@@ -136,7 +137,7 @@ impl<T: Compiled> Stage for ColumnStage<T> {
                     |corners, block| {
                         let (start, bytes) = blocks.at(block);
                         let (source, target) =
-                            self.row.advance(corners, start / Complex::<T>::BYTES);
+                            advance(&self.row, corners, start / Complex::<T>::BYTES);
                         let lengths = [self.length, bytes / Complex::<T>::BYTES];
                         if let Some(gather) = &self.gather {
                             gather.run((source, copy), lengths);
@@ -156,6 +157,10 @@ impl<T: Compiled> Stage for ColumnStage<T> {
                 );
             });
         }
+    }
+
+    fn as_function(&self) -> Option<HostFunction> {
+        self.columns.as_function().filter(|_| self.nest.count() == 1 && self.copy_bytes == 0)
     }
 
     fn scratch_bytes(&self) -> usize {

@@ -1,11 +1,11 @@
 //! The sweeps that only move data: a copy of a whole array, and a transposition in place.
 
-use fft_core::Result;
+use fft_core::{Loop, Result};
 
 use super::stage::Stage;
 use super::sweep::Sweep;
 use super::transfer::Transfer;
-use super::view::{Cursor, Loop, Nest};
+use super::view::{Cursor, Nest, advance};
 use crate::compiled::Compiled;
 use crate::threads::Team;
 use crate::transpose::InPlaceTransposition;
@@ -60,7 +60,7 @@ impl<T: Compiled> Stage for CopyStage<T> {
                 self.nest.for_each_piece((source, target), self.strips, items, |corners, strip| {
                     let start = strip * self.strip;
                     let lengths = [self.across.length, self.strip.min(self.along.length - start)];
-                    self.transfer.run(self.along.advance(corners, start), lengths);
+                    self.transfer.run(advance(&self.along, corners, start), lengths);
                 });
             });
         }
@@ -90,7 +90,7 @@ impl TransposeStage {
 impl Stage for TransposeStage {
     unsafe fn run(&self, source: Cursor, target: Cursor, scratch: *mut u8) {
         for (_, matrix) in
-            (0..self.repeats.length).map(|index| self.repeats.advance((source, target), index))
+            (0..self.repeats.length).map(|index| advance(&self.repeats, (source, target), index))
         {
             // SAFETY: the caller vouches for each matrix, and for the scratch.
             unsafe { self.transposition.run(matrix.re, scratch) };

@@ -1,10 +1,10 @@
 //! The copy that takes any strides and converts between any formats, one element at a time.
 
 use fft_core::lowering::Format;
-use fft_core::{Precision, f16};
+use fft_core::{Loop, Precision, f16};
 use fft_kernels::{Complex, Float};
 
-use super::view::{Corners, Loop};
+use super::view::{Corners, advance};
 
 /// Takes an outer loop, an inner one and a gain. The loops must stay within both arrays.
 pub type Elementwise<T> = unsafe fn(Corners, Loop, Loop, T);
@@ -36,7 +36,7 @@ unsafe fn copy<T: Float, C: Conversion<T>, const COMPLEX: bool>(
 ) {
     let is_contiguous = (inner.source, inner.target)
         == (size_of::<C::From>() as isize, size_of::<C::To>() as isize);
-    for row @ (source, target) in (0..outer.length).map(|row| outer.advance(corners, row)) {
+    for row @ (source, target) in (0..outer.length).map(|row| advance(&outer, corners, row)) {
         // SAFETY: the caller vouches for every element.
         unsafe {
             if !COMPLEX && is_contiguous {
@@ -47,7 +47,7 @@ unsafe fn copy<T: Float, C: Conversion<T>, const COMPLEX: bool>(
                 });
                 continue;
             }
-            for (source, target) in (0..inner.length).map(|column| inner.advance(row, column)) {
+            for (source, target) in (0..inner.length).map(|column| advance(&inner, row, column)) {
                 *target.re.cast() = C::convert(*source.re.cast(), gain);
                 if COMPLEX {
                     *target.im.cast() = C::convert(*source.im.cast(), gain);

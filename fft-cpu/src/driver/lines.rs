@@ -1,15 +1,15 @@
 //! Any axis, a bunch of lines at a time. A side whose lines are contiguous and in the working format
 //! is used where it lies; the other kind is gathered into scratch, or scattered from it.
 
-use fft_core::Result;
 use fft_core::backend::HostFunction;
 use fft_core::lowering::Format;
+use fft_core::{Loop, Result};
 use fft_kernels::MAX_LANES;
 
 use super::stage::Stage;
 use super::sweep::Sweep;
 use super::transfer::Transfer;
-use super::view::{Corners, Cursor, Loop, Nest, native, unit_stride};
+use super::view::{Corners, Cursor, Nest, advance, native, unit_stride};
 use crate::compiled::Compiled;
 use crate::grid::{room_for, uncritical};
 use crate::line::{self, Line};
@@ -67,7 +67,7 @@ impl Bunching {
         let bunch = if sweep.is_interleaved { across.length } else { bunch.min(across.length) };
         let bunches = nest.count() * across.length.div_ceil(bunch);
         let [team, line_team] =
-            if bunches >= task.team.size() || line_bytes < machine.streaming_bytes() {
+            if bunches >= task.team.size() || line_bytes < machine.second_level.bytes {
                 [task.team.for_work(bunches, lines.saturating_mul(line_bytes)), Team::SOLO]
             } else {
                 [Team::SOLO, task.team]
@@ -192,7 +192,7 @@ impl<T: Compiled> LineStage<T> {
                 nest.for_each_piece(origins, self.bunches, items, |corners, bunch| {
                     let start = bunch * task.lines;
                     self.run_bunch(
-                        across.advance(corners, start),
+                        advance(across, corners, start),
                         task.lines.min(across.length - start),
                         scratch,
                     );
@@ -212,6 +212,7 @@ impl<T: Compiled> Stage for LineStage<T> {
         unsafe {
             match (self.is_one_bunch(), self.bunch_bytes) {
                 (true, 0) => self.line.run(source.re, target.re, self.bunching.task.lines, scratch),
+                (true, _) => self.run_bunch((source, target), self.bunching.task.lines, scratch),
                 _ => self.run_bunches((source, target), scratch),
             }
         }

@@ -5,16 +5,18 @@
 
 use std::time::{Duration, Instant};
 
-use fft_core::Result;
 use fft_core::backend::{ALIGNMENT, HostMemory, Memory};
 use fft_core::lowering::Format;
+use fft_core::{Loop, Result};
 use fft_kernels::{Complex, MAX_LANES};
 
 use super::choice;
 use super::stage::Stage;
 use super::sweep::Sweep;
-use super::view::{Cursor, Loop, Nest};
+use super::view::{Cursor, Nest, advance};
 use crate::compiled::Compiled;
+use crate::machine::PAGE_BYTES;
+use crate::order::sorted_by;
 use crate::recipe::{Planner, Recipe};
 use crate::table::Table;
 use crate::task::Transform;
@@ -22,13 +24,14 @@ use crate::task::Transform;
 const MOST_CANDIDATES: usize = 40;
 const ROUNDS: usize = 7;
 const LEAST_SAMPLE: Duration = Duration::from_micros(20);
+/// A run that takes this long has more data than any cache holds.
+const BEYOND_CACHES: Duration = Duration::from_millis(4);
 /// A challenger must take less than this share of the champion's time...
 const TO_WIN: f64 = 0.98;
 /// ...and is not timed again once it has taken more than this.
 const HOPELESS: f64 = 1.3;
 /// A batch is cut to about this size, which is still beyond the caches.
 const SAMPLE_BYTES: usize = 16 << 20;
-const PAGE_BYTES: usize = 4096;
 /// A generous guess at what the first challenge costs: fresh pages, tables, and a few runs.
 const FIRST_SECONDS_PER_BYTE: f64 = 10e-9;
 
@@ -77,8 +80,8 @@ pub fn fastest<T: Compiled>(
 
 /// With the gaps that share a page with an element.
 fn touched_bytes<T>(sweep: &Sweep) -> usize {
-    let mut steps: Vec<_> = sweep.others.iter().chain([&sweep.axis]).collect();
-    steps.sort_by_key(|step| step.greatest_step());
+    let steps = sweep.others.iter().chain([&sweep.axis]).collect();
+    let steps = sorted_by(steps, |step| step.greatest_step() as u64);
     steps.into_iter().fold(size_of::<Complex<T>>(), |inner, step| {
         step.greatest_step().clamp(inner, inner.max(PAGE_BYTES)).saturating_mul(step.length)
     })
@@ -152,7 +155,7 @@ impl Track {
             for element in
                 (0..densest.length).step_by((PAGE_BYTES / densest.least_step().max(1)).max(1))
             {
-                let (Cursor { re, im }, _) = densest.advance(corners, element);
+                let (Cursor { re, im }, _) = advance(&densest, corners, element);
                 // SAFETY: the memory reaches every element, and a cache line beyond.
                 [re, im].into_iter().for_each(|part| unsafe { part.write_volatile(0) });
             }
@@ -190,6 +193,11 @@ impl<'a> Runner<'a> {
 
     /// The seconds of one run.
     fn sample(&mut self) -> f64 {
+        // The rival has evicted its tables, which a program that calls it again and again finds in the cache.
+        let first = self.time(1);
+        if first >= BEYOND_CACHES {
+            return first.as_secs_f64();
+        }
         loop {
             let time = self.time(self.runs);
             if time >= LEAST_SAMPLE {

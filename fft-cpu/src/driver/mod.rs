@@ -10,6 +10,7 @@ mod copy;
 mod elementwise;
 mod lines;
 mod measure;
+mod planar;
 mod program;
 mod route;
 mod slabs;

@@ -8,7 +8,7 @@ use fft_core::{Hints, Problem, Result, Step};
 
 use super::stage::Stage;
 use super::sweep::Sweep;
-use super::view::{Nest, View};
+use super::view::{Corners, Nest, View};
 use super::{choice, measure, route};
 use crate::compiled::Compiled;
 use crate::recipe::{Planner, Recipe};
@@ -24,11 +24,33 @@ struct StackWorkspace(MaybeUninit<[u8; STACK_BYTES]>);
 
 struct PlacedStage {
     stage: Box<dyn Stage>,
+    /// The kernel that is all of it, if there is one. Any other way in would show in a small transform.
+    kernel: Option<HostFunction>,
     source: View,
     target: View,
     /// From one slab to the next. It has no loops if the stage takes the whole array at once.
     slabs: Nest,
     step: Step,
+}
+
+impl PlacedStage {
+    #[inline(always)]
+    fn origins(&self, operands: &Operands, workspace: *mut u8) -> Corners {
+        (self.source.origin(operands, workspace), self.target.origin(operands, workspace))
+    }
+
+    /// # Safety
+    /// As for [`Stage::run`].
+    #[inline(always)]
+    unsafe fn run(&self, (source, target): Corners, scratch: *mut u8) {
+        // SAFETY: the caller keeps the same contract, and the kernel's setup stays in the stage's box.
+        unsafe {
+            match &self.kernel {
+                Some(kernel) => kernel.call(source.re, target.re),
+                None => self.stage.run(source, target, scratch),
+            }
+        }
+    }
 }
 
 pub struct Program {
@@ -61,6 +83,7 @@ impl Program {
             let step = Step::new(action, source.buffer, target.buffer, *reason)
                 .embedding(sweep.embedded_work());
             Ok(PlacedStage {
+                kernel: stage.as_function(),
                 stage,
                 source: *source,
                 target: *target,
@@ -86,9 +109,7 @@ impl Program {
             return None;
         }
         let kernel = match &self.stages[..] {
-            [only] if only.source.offsets[0] == 0 && only.target.offsets[0] == 0 => {
-                only.stage.as_function()
-            }
+            [only] if only.source.offsets[0] == 0 && only.target.offsets[0] == 0 => only.kernel,
             _ => None,
         };
         kernel.or(Some(HostFunction {
@@ -118,15 +139,11 @@ impl Program {
         };
         let (mut stages, scratch) =
             (&self.stages[..], workspace.wrapping_add(self.intermediate_bytes));
-        while let [PlacedStage { stage, source, target, slabs, .. }, rest @ ..] = stages {
+        while let [placed, rest @ ..] = stages {
             // SAFETY: each view lies within the planes or the intermediate array, clear of scratch.
             unsafe {
-                if slabs.0.is_empty() {
-                    stage.run(
-                        source.origin(operands, workspace),
-                        target.origin(operands, workspace),
-                        scratch,
-                    );
+                if placed.slabs.0.is_empty() {
+                    placed.run(placed.origins(operands, workspace), scratch);
                     stages = rest;
                 } else {
                     stages = self.run_slabs(stages, operands, workspace);
@@ -156,12 +173,8 @@ impl Program {
                 for (slab, placed) in
                     slabs.flat_map(|slab| stages.iter().map(move |placed| (slab, placed)))
                 {
-                    let origins = (
-                        placed.source.origin(operands, workspace),
-                        placed.target.origin(operands, workspace),
-                    );
-                    let (source, target) = placed.slabs.locate(origins, slab);
-                    placed.stage.run(source, target, scratch);
+                    let origins = placed.origins(operands, workspace);
+                    placed.run(placed.slabs.locate(origins, slab), scratch);
                 }
             });
         }

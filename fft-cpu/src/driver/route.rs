@@ -6,16 +6,20 @@
 //! makes any two layouts safe in place.
 
 use fft_core::backend::ALIGNMENT;
-use fft_core::{Axis, Error, Placement, PlanKind, Precision, Problem, Result, StepBuffer};
+use fft_core::{Axis, Error, Loop, Placement, PlanKind, Precision, Problem, Result, StepBuffer};
 
 use super::aliasing::{Aliasing, Transposed, aliasing};
 use super::slabs;
 use super::sweep::{Operation, Sweep};
-use super::view::{Array, Loop, View, native, unit_stride};
+use super::view::{Array, View, native, unit_stride};
 use crate::machine::Machine;
+use crate::order::densest_first;
 use crate::simd::Simd;
 use crate::task::{Task, Transform};
 use crate::threads::Team;
+
+/// The most points of a block that may lie on the stack between its two sweeps.
+const SMALL_BLOCK: usize = 300;
 
 /// The sweeps, and the size of the intermediate array.
 pub fn route<T>(problem: &Problem, simd: Simd) -> Result<(Vec<Sweep>, usize)> {
@@ -50,7 +54,8 @@ pub fn route<T>(problem: &Problem, simd: Simd) -> Result<(Vec<Sweep>, usize)> {
         // The copy goes on the complex side, whose shape the intermediate array has.
         swept.insert(usize::from(!ends_real), None);
     }
-    let why_intermediate = why_intermediate(problem, aliasing).filter(|_| swept.len() > 1);
+    let why_intermediate =
+        why_intermediate(problem, aliasing, &lengths).filter(|_| swept.len() > 1);
     let complex_side = if ends_real { &input } else { &output };
     let buffer = if is_real { StepBuffer::TempComplexForReal } else { StepBuffer::Temp };
     let intermediate =
@@ -138,25 +143,36 @@ pub fn route<T>(problem: &Problem, simd: Simd) -> Result<(Vec<Sweep>, usize)> {
 }
 
 /// Why the data cannot stay in the user's arrays between sweeps, if it cannot.
-fn why_intermediate(problem: &Problem, aliasing: Aliasing) -> Option<&'static str> {
+fn why_intermediate(
+    problem: &Problem,
+    aliasing: Aliasing,
+    lengths: &[usize],
+) -> Option<&'static str> {
     let keeps_input = !problem.is_input_disposable() || !problem.input().has_distinct_elements();
     if aliasing == Aliasing::Anywhere {
         Some("in place with differing layouts, all input is read before any output is written")
     } else if problem.precision() == Precision::Half {
         Some("half precision stays in single between axes")
+    } else if problem.kind() == PlanKind::RealInverse && keeps_input {
+        Some("the input must survive, and the output is too small for it")
     } else {
-        let is_too_small = problem.kind() == PlanKind::RealInverse && keeps_input;
-        is_too_small.then_some("the input must survive, and the output is too small for it")
+        // In place, a pass would need two more calls for the partial vector at the end of each row.
+        let points = lengths.iter().fold(1_usize, |points, &length| points.saturating_mul(length));
+        let has_odd_rows = matches!(problem.axes(), [_, _] if lengths[1] % 2 == 1);
+        (points <= SMALL_BLOCK && has_odd_rows && aliasing == Aliasing::OwnLine)
+            .then_some("a small block with rows of odd length is quicker by way of the stack")
     }
 }
 
 /// The axis of each sweep, or `None` for a copy. They go from the densest in the input, which is read once.
 /// A real inverse must end with its halved axis, so it takes them the other way.
 fn swept_axes(problem: &Problem, input_strides: &[isize]) -> Vec<Option<usize>> {
-    let mut axes = Vec::from_iter(0..problem.axes().len());
-    let halved = matches!(problem.kind(), PlanKind::RealForward | PlanKind::RealInverse)
-        .then(|| axes.len() - 1);
-    axes.sort_by_key(|&axis| (Some(axis) != halved, input_strides[axis].unsigned_abs()));
+    let rank = problem.axes().len();
+    let is_real = matches!(problem.kind(), PlanKind::RealForward | PlanKind::RealInverse);
+    let mut axes = densest_first(&input_strides[..rank - usize::from(is_real)]);
+    if is_real {
+        axes.insert(0, rank - 1);
+    }
     if problem.kind() == PlanKind::RealInverse {
         axes.reverse();
     }
@@ -166,11 +182,9 @@ fn swept_axes(problem: &Problem, input_strides: &[isize]) -> Vec<Option<usize>> 
 /// A packed array in the working format with its axes in the order of `model`'s, and its size.
 fn packed_like<T>(model: &Array, lengths: &[usize], buffer: StepBuffer) -> Result<(Array, usize)> {
     let format = native::<T>(model.view.format.is_complex());
-    let mut order: Vec<_> = (0..lengths.len()).collect();
-    order.sort_by_key(|&axis| model.strides[axis].unsigned_abs());
     let mut strides = vec![0; lengths.len()];
     let mut bytes = unit_stride(format);
-    for axis in order {
+    for axis in densest_first(&model.strides) {
         strides[axis] = bytes;
         bytes = bytes
             .checked_mul(lengths[axis] as isize)

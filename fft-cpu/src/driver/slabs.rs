@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use crate::machine::Machine;
+use crate::order::densest_first;
 use crate::primes::largest_divisor;
 use crate::threads::Team;
 
@@ -34,8 +35,7 @@ pub fn find(
     let bytes = |lengths: &[usize]| {
         lengths.iter().fold(element_bytes, |bytes, &length| bytes.saturating_mul(length))
     };
-    let mut order: Vec<_> = (0..lengths.len()).collect();
-    order.sort_by_key(|&axis| strides[axis].unsigned_abs());
+    let order = densest_first(strides);
     (2..=swept.len()).rev().find_map(|count| {
         let sweeps = if densest_come_last { swept.len() - count..swept.len() } else { 0..count };
         let whole_axes = 1 + order.iter().rposition(|axis| swept[sweeps.clone()].contains(axis))?;

@@ -1,8 +1,8 @@
 //! One trip over the whole array, not yet built.
 
-use fft_core::EmbeddedWork;
+use fft_core::{EmbeddedWork, Loop};
 
-use super::view::{Loop, View};
+use super::view::View;
 use crate::task::{Task, Transform};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

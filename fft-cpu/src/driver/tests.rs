@@ -23,12 +23,16 @@ fn run<T: Compiled>(problem: &Problem, sweep: &Sweep, recipe: &Recipe<T>) -> Vec
     let stage = choice::build(recipe, sweep).unwrap();
     let reals = problem.plane_bytes().as_flattened().iter().max().unwrap() / size_of::<T>();
     let noise = |index: usize| T::from_f64((index as f64).powi(2).sin());
-    let mut input: Vec<T> = (0..reals).map(noise).collect();
+    let is_planar = sweep.source.format.array_type().is_planar();
+    let mut input: Vec<T> = (0..reals << usize::from(is_planar)).map(noise).collect();
     let mut output = input.clone();
     let mut scratch = vec![f64::NAN; stage.scratch_bytes() / 8];
     let target = output.as_mut_ptr().cast();
     let source = if sweep.task.in_place { target } else { input.as_mut_ptr().cast() };
-    let [source, target] = [source, target].map(Cursor::interleaved::<T>);
+    let [source, target] = [source, target].map(|re: *mut u8| Cursor {
+        re,
+        im: re.wrapping_add(if is_planar { reals } else { 1 } * size_of::<T>()),
+    });
     // SAFETY: both arrays have the problem's size, and it has one sweep and no offset.
     unsafe { stage.run(source, target, scratch.as_mut_ptr().cast()) };
     output.into_iter().map(T::into_f64).collect()
@@ -66,6 +70,10 @@ fn every_candidate_is_right_and_is_found_by_its_name() {
         [
             format!("complex_forward_len_{length}_*_op_batch_{few}"),
             format!("complex_inverse_len_{length}_*_ip_batch_{few}_scale"),
+            format!(
+                "complex_inverse_len_{}_*_ip_batch_2_istride_1_CP_ostride_1_CP_scale",
+                16 * (length % 64 + 1)
+            ),
             format!("real_forward_len_{}_*_ip", 2 * length),
             format!("real_forward_len_{length}_*_op_batch_{}_scale", 3 * few),
             format!("real_inverse_len_{length}_*_op_batch_{}", 3 * few),
@@ -94,15 +102,14 @@ fn every_candidate_is_right_and_is_found_by_its_name() {
 
 #[test]
 fn long_lines_in_place_agree_with_those_out_of_place() {
-    // An even and an odd count of tiles, a length that is not a square, and one with no large square factor.
-    let tiled = [1 << 21, 1080 * 1080, 3 * 5 * 7 * 11 * 36 * 36, 1125 * 1125]
-        .map(|length| (length, "in tiles"));
-    for (length, algorithm) in tiled.into_iter().chain([(19 * 19 * 23 * 128, "transposed")]) {
+    // Rows that are whole blocks of the transposition, rows that are not, and factors without a butterfly.
+    for length in [1 << 21, 1080 * 1080, 3 * 5 * 7 * 11 * 36 * 36, 1125 * 1125, 19 * 19 * 23 * 128]
+    {
         let transform = |options: &str| {
             let (problem, sweep, planner) =
                 &mut first_sweep::<f64>(&format!("complex_inverse_len_{length}_double_{options}"));
             let recipe = choice::estimated(sweep, planner);
-            assert_eq!(recipe.to_string().contains(algorithm), options != "op", "{recipe}");
+            assert_eq!(recipe.to_string().contains("transposed"), options != "op", "{recipe}");
             run(problem, sweep, &recipe)
         };
         let in_place = transform("ip");

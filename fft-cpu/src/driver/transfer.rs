@@ -1,12 +1,12 @@
 //! Copies a rectangle of elements from one layout and format to another.
 
 use fft_core::lowering::Format;
-use fft_core::{Precision, f16};
+use fft_core::{Loop, Precision, f16};
 use fft_kernels::{Float, Planes, Routine};
 use half::slice::HalfFloatSliceExt;
 
 use super::elementwise::{Elementwise, elementwise};
-use super::view::{Corners, Cursor, Loop, unit_stride};
+use super::view::{Corners, Cursor, advance, unit_stride};
 use crate::compiled::Compiled;
 use crate::simd::Simd;
 use crate::transpose::Transposer;
@@ -108,9 +108,25 @@ impl<T: Float> Transfer<T> {
     /// # Safety
     /// The loops stay within both arrays. Those are apart, unless the gain is not 1 and each element is
     /// its own source.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(&self, corners: Corners, lengths: [usize; 2]) {
         let [rows, columns] = if self.is_swapped { [lengths[1], lengths[0]] } else { lengths };
+        // SAFETY: the caller keeps the same contract.
+        unsafe {
+            match self.method {
+                // Another call would show beside a short planar line.
+                Method::Interleaving if columns > 1 => {
+                    self.interleave(corners, Loop { length: rows, ..self.loops[0] }, columns)
+                }
+                _ => self.run_otherwise(corners, rows, columns),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`run`](Self::run), with the outer loop's length first.
+    #[inline(never)]
+    unsafe fn run_otherwise(&self, corners: Corners, rows: usize, columns: usize) {
         let (outer, inner) =
             (Loop { length: rows, ..self.loops[0] }, Loop { length: columns, ..self.loops[1] });
         let in_planes = |(source, target): Corners, planes| {
@@ -121,7 +137,7 @@ impl<T: Float> Transfer<T> {
             match &self.method {
                 Method::Rows { planes } => {
                     for (from, to) in
-                        (0..rows).flat_map(|row| in_planes(outer.advance(corners, row), *planes))
+                        (0..rows).flat_map(|row| in_planes(advance(&outer, corners, row), *planes))
                     {
                         to.copy_from_nonoverlapping(from, columns * inner.source as usize);
                     }
@@ -131,9 +147,8 @@ impl<T: Float> Transfer<T> {
                         transposer.run((from, outer.source), (to, inner.target), [rows, columns]);
                     }
                 }
-                Method::Interleaving if columns > 1 => self.interleave(corners, outer, columns),
                 Method::Half if columns > 1 => {
-                    (0..rows).for_each(|row| self.convert_row(outer.advance(corners, row), inner))
+                    (0..rows).for_each(|row| self.convert_row(advance(&outer, corners, row), inner))
                 }
                 _ => (self.elementwise)(corners, outer, inner, self.gain),
             }
@@ -142,6 +157,7 @@ impl<T: Float> Transfer<T> {
 
     /// # Safety
     /// One side has planes and the other pairs, and their rows are contiguous and at least two long.
+    #[inline(always)]
     unsafe fn interleave(&self, (source, target): Corners, rows: Loop, columns: usize) {
         let second = if self.formats[0].array_type().is_planar() { source.im } else { target.im };
         let planes = Planes {
@@ -168,7 +184,7 @@ impl<T: Float> Transfer<T> {
         let run = HALF_RUN * planes / parts;
         for start in (0..row.length).step_by(run).map(|start| start.min(row.length - 2)) {
             let ((source, target), count) =
-                (row.advance(corners, start), run.min(row.length - start));
+                (advance(&row, corners, start), run.min(row.length - start));
             let reals = count * parts / planes;
             // SAFETY: the run lies within the row, and each of its planes fits a buffer.
             unsafe {

@@ -2,7 +2,7 @@
 
 use fft_core::backend::Operands;
 use fft_core::lowering::Format;
-use fft_core::{ArrayType, Precision, Side, StepBuffer};
+use fft_core::{ArrayType, Loop, Precision, Side, StepBuffer};
 
 /// An element's real part and its imaginary part. Real data ignores the second.
 #[derive(Clone, Copy)]
@@ -88,41 +88,10 @@ impl Array {
     }
 }
 
-/// A loop that steps through a source and a target together.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Loop {
-    pub length: usize,
-    pub source: isize,
-    pub target: isize,
-}
-
-impl Loop {
-    pub const ONCE: Self = Self { length: 1, source: 0, target: 0 };
-
-    /// How far it jumps, on the side where that is least.
-    pub fn least_step(&self) -> usize {
-        self.source.unsigned_abs().min(self.target.unsigned_abs())
-    }
-
-    pub fn greatest_step(&self) -> usize {
-        self.source.unsigned_abs().max(self.target.unsigned_abs())
-    }
-
-    /// The loop that runs all of this one `count` times, each going on where the last ended.
-    pub fn repeated(self, count: usize) -> Self {
-        let whole = |stride: isize| stride.wrapping_mul(self.length as isize);
-        Self { length: count, source: whole(self.source), target: whole(self.target) }
-    }
-
-    /// The loop from the target to the source.
-    pub fn backwards(self) -> Self {
-        Self { source: self.target, target: self.source, ..self }
-    }
-
-    #[inline(always)]
-    pub fn advance(&self, (source, target): Corners, steps: usize) -> Corners {
-        (source.offset(steps as isize * self.source), target.offset(steps as isize * self.target))
-    }
+/// Where a loop is after so many steps from `corners`.
+#[inline(always)]
+pub fn advance(step: &Loop, (source, target): Corners, steps: usize) -> Corners {
+    (source.offset(steps as isize * step.source), target.offset(steps as isize * step.target))
 }
 
 /// Loops within loops, innermost first.
@@ -132,15 +101,7 @@ impl Nest {
     /// Orders the loops by their step in the target, and joins those that continue one another.
     pub fn new(mut loops: Vec<Loop>) -> Self {
         loops.retain(|step| step.length > 1);
-        loops.sort_by_key(|step| step.target.unsigned_abs());
-        loops.dedup_by(|outer, inner| {
-            let whole = |stride: isize| stride.checked_mul(inner.length as isize);
-            let joins = whole(inner.source) == Some(outer.source)
-                && whole(inner.target) == Some(outer.target);
-            inner.length *= if joins { outer.length } else { 1 };
-            joins
-        });
-        Self(loops)
+        Self(Loop::merge(loops).into_iter().rev().collect())
     }
 
     /// Takes out the loop with the least `key`.
@@ -158,10 +119,10 @@ impl Nest {
     pub fn locate(&self, mut corners: Corners, mut index: usize) -> Corners {
         let Some((outermost, inner)) = self.0.split_last() else { return corners };
         for step in inner {
-            corners = step.advance(corners, index % step.length);
+            corners = advance(step, corners, index % step.length);
             index /= step.length;
         }
-        outermost.advance(corners, index)
+        advance(outermost, corners, index)
     }
 
     /// Visits `items` of the pieces that come from cutting each iteration into `pieces`.

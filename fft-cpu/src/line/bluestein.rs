@@ -32,7 +32,7 @@ impl<T: Float> Bluestein<T> {
     pub fn new(convolution: Convolution<T>, recipe: &Recipe<T>, task: Task) -> Result<Self> {
         let (Task { length, inverse, .. }, padded) = (task, convolution.length);
         let chirp: Twiddles<T> =
-            Table::shared(format_args!("chirp {length} {inverse}"), length, |chirp| {
+            Table::shared(format_args!("chirp {length} {inverse}"), length, &|chirp| {
                 let roots = Roots::new(2 * length, inverse)?;
                 // Squares are reduced exactly, since as floats they would lose the angle.
                 let squares = (0..length).scan(0, |square, j| {
@@ -54,7 +54,7 @@ impl<T: Float> Bluestein<T> {
             Some(_) => Complex::ZERO,
         };
         let spectrum =
-            Table::shared(format_args!("{recipe} for {length} {inverse}"), padded, |spectrum| {
+            Table::shared(format_args!("{recipe} for {length} {inverse}"), padded, &|spectrum| {
                 convolution.prepare(spectrum, [0].into_iter().chain((1..padded).rev()).map(u))
             })?;
         Ok(Self { convolution, chirp, spectrum, task })

@@ -7,18 +7,16 @@ use super::convolution::Convolution;
 use super::four_step::FourStep;
 use super::half_complex::LongHalfComplex;
 use super::interface::Line;
-use super::matrix;
 use super::mixed_radix::MixedRadix;
-use super::one_kernel::{self, Butterflies};
 use super::rader::Rader;
 use super::real::{Paired, Widened};
 use super::real_butterfly::RealButterflies;
 use super::real_mixed_radix::RealMixedRadix;
 use super::real_to_real::RealToReal;
 use super::transposed::{DownColumns, Transposed};
+use super::{matrix, one_kernel};
 use crate::compiled::Compiled;
-use crate::recipe::{Planner, Recipe};
-use crate::simd::Simd;
+use crate::recipe::Recipe;
 use crate::table::check_room;
 use crate::task::{Task, Transform};
 
@@ -32,19 +30,11 @@ pub fn build<T: Compiled>(recipe: &Recipe<T>, task: Task) -> Result<Box<dyn Line
         Result::Ok(Convolution::<T>::new(build(inner, forward)?, length, task.simd))
     };
     Ok(match recipe {
-        Recipe::Butterfly { kernels, .. } => Box::new(Butterflies::new(kernels, task)?),
+        Recipe::Butterfly { kernels, .. } => one_kernel::butterflies(kernels, task)?,
         Recipe::RealButterfly(kernels) => Box::new(RealButterflies::new(kernels, task)),
         Recipe::Fused { kernels, .. } => one_kernel::fused(kernels, task)?,
         Recipe::Folded(kernels) => one_kernel::folded(kernels, task)?,
-        Recipe::Matrix(kernels) => {
-            let model = Task {
-                gain: 1.0,
-                simd: Simd::Portable,
-                ..task.in_scratch(task.transform, task.length)
-            };
-            let inner = Planner::<f64>::new(Simd::Portable).line(model.inner());
-            matrix::matrix(&*build(&Recipe::Around(Box::new(inner)), model)?, kernels, task)?
-        }
+        Recipe::Matrix(kernels) => matrix::matrix(kernels, task)?,
         Recipe::MixedRadix(recipe) => Box::new(MixedRadix::new(recipe, task)?),
         Recipe::RealMixedRadix(recipe) => Box::new(RealMixedRadix::new(recipe, task)?),
         Recipe::FourStep(recipe) => Box::new(FourStep::new(recipe, task)?),
@@ -63,7 +53,11 @@ pub fn build<T: Compiled>(recipe: &Recipe<T>, task: Task) -> Result<Box<dyn Line
             Box::new(Bluestein::new(convolution(inner, *padded)?, recipe, task)?)
         }
         Recipe::Around(inner) => around(inner, task)?,
-        Recipe::Copy | Recipe::Columns(_) | Recipe::RealColumns(_) => {
+        Recipe::Copy
+        | Recipe::Columns(_)
+        | Recipe::RealColumns(_)
+        | Recipe::Planar(_)
+        | Recipe::FusedPlanar { .. } => {
             unreachable!("{recipe} is not for lines")
         }
     })

@@ -5,17 +5,20 @@
 //! the place within a site and a broadcast table for the site, and both are small.
 
 use fft_core::Result;
-use fft_kernels::{Complex, FirstPass, Float, Routine, SharedLookahead, Site};
+use fft_kernels::{Complex, FirstKind, FirstPass, Float, Routine, SharedLookahead, Site};
 
 use crate::compiled::Kernels;
+use crate::recipe::TwiddleLayout;
 use crate::table::Table;
 use crate::task::Task;
+use crate::threads::Team;
 use crate::twiddles::{self, Twiddles};
 
 pub struct First<T> {
     routine: Routine<FirstPass<T>>,
     setup: FirstPass<T>,
-    radix: usize,
+    lanes: usize,
+    twiddles_per_column: usize,
     /// What the setup borrows.
     sites: Table<Site>,
     rows: Table<isize>,
@@ -24,9 +27,11 @@ pub struct First<T> {
 
 impl<T: Float> First<T> {
     /// The row of a call's `x`-th column at site `s` goes to `site_rows[s] + column_rows[x]`.
+    /// Several sites factor the twiddles. A `layout` that is spread is followed if the radix has that kernel.
     pub fn new(
         kernels: Kernels<T>,
         radix: usize,
+        layout: TwiddleLayout,
         site_rows: impl ExactSizeIterator<Item = isize>,
         column_rows: impl ExactSizeIterator<Item = isize>,
         task: Task,
@@ -40,12 +45,23 @@ impl<T: Float> First<T> {
         };
         let (sites, rows) =
             (Table::collect(site_rows.enumerate().map(site))?, Table::collect(column_rows)?);
-        let of_columns =
-            twiddles::across_lanes(root, [0, width], &twiddles::ones(radix), kernels.lanes)?;
+        let is_plain = site_count == 1 && task.gain == 1.0;
+        let mut kinds = [FirstKind::Spread, FirstKind::Plain, FirstKind::General].into_iter();
+        let suits = |kind| match kind {
+            FirstKind::Spread => is_plain && layout == TwiddleLayout::Spread,
+            FirstKind::Plain => is_plain,
+            FirstKind::General => true,
+        };
+        let (kind, routine) = kinds
+            .find_map(|kind| Some((kind, (kernels.first)(radix, kind).filter(|_| suits(kind))?)))
+            .expect("the recipe found it");
+        let of_columns = match kind {
+            FirstKind::Spread => twiddles::spread(root, [radix, width], kernels.lanes)?,
+            _ => twiddles::across_lanes(root, [0, width], &twiddles::ones(radix), kernels.lanes)?,
+        };
         let of_sites = twiddles::turns(root, site_count, 1..radix, width, 1)?;
         Ok(Self {
-            routine: (kernels.first)(radix, site_count == 1 && task.gain == 1.0)
-                .expect("the recipe found it"),
+            routine,
             setup: FirstPass {
                 sites: sites.borrowed(),
                 rows: rows.borrowed(),
@@ -56,7 +72,8 @@ impl<T: Float> First<T> {
                 inverse: task.inverse,
                 lookahead: SharedLookahead::NONE,
             },
-            radix,
+            lanes: kernels.lanes,
+            twiddles_per_column: (radix - 1) * if kind == FirstKind::Spread { 2 } else { 1 },
             sites,
             rows,
             twiddles: [of_columns, of_sites],
@@ -86,17 +103,53 @@ impl<T: Float> First<T> {
         [start, columns]: [usize; 2],
         lookahead: SharedLookahead,
     ) {
-        let twiddles = self.setup.twiddles.skip(start * (self.radix - 1));
         // SAFETY: the caller vouches for the columns, whose twiddles start here.
         unsafe {
             let source = line.add(start * Complex::<T>::BYTES);
-            (self.routine)(&FirstPass { twiddles, lookahead, ..self.setup }, source, rows, columns);
+            (self.routine)(
+                &FirstPass { lookahead, ..self.setup_from(start) },
+                source,
+                rows,
+                columns,
+            );
+        }
+    }
+
+    /// [`run`](Self::run), with the columns shared among threads.
+    ///
+    /// # Safety
+    /// The same, and the team is no larger than [`vectors`](Self::vectors).
+    pub unsafe fn share(&self, line: *const u8, rows: *mut u8, team: Team) {
+        let (lanes, vectors) = (self.lanes, self.vectors());
+        // SAFETY: each column has a row of its own. A last, partial vector goes with the one that it overlaps.
+        unsafe {
+            team.split(vectors, |_, part| {
+                let end = if part.end == vectors { self.rows.len() } else { part.end * lanes };
+                let start = part.start * lanes;
+                let rows_of_part = self.setup.rows.skip(start);
+                let setup = FirstPass { rows: rows_of_part, ..self.setup_from(start) };
+                (self.routine)(&setup, line.add(start * Complex::<T>::BYTES), rows, end - start);
+            });
+        }
+    }
+
+    /// The setup with the twiddles of the columns from `start`, which is on a vector.
+    #[inline]
+    fn setup_from(&self, start: usize) -> FirstPass<T> {
+        FirstPass {
+            twiddles: self.setup.twiddles.skip(start * self.twiddles_per_column),
+            ..self.setup
         }
     }
 
     /// The columns that it has rows for.
     pub fn columns(&self) -> usize {
         self.rows.len()
+    }
+
+    /// The whole vectors of those.
+    pub fn vectors(&self) -> usize {
+        self.rows.len() / self.lanes
     }
 
     pub fn table_bytes(&self) -> usize {

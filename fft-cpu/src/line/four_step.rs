@@ -6,17 +6,16 @@
 //! the transform of every `chunks`-th point. The second takes a block of bins at a time, and
 //! combines them across all chunks. Blocks are independent, so threads share them out.
 //!
-//! Out of place the chunks lie in the target. In place they go through [`Tiles`], or else lie in scratch.
+//! Out of place the chunks lie in the target. In place they lie in scratch.
 
 use fft_core::Result;
 use fft_kernels::{Complex, Float, Lookahead, Rows};
 
 use super::first_pass::First;
 use super::interface::Line;
-use super::tiles::Tiles;
 use crate::grid::{Blocks, Grid, room_for, uncritical};
 use crate::passes::{Passes, PassesSpec, safe_in_place};
-use crate::recipe::FourStepRecipe;
+use crate::recipe::{FourStepRecipe, TwiddleLayout};
 use crate::task::Task;
 use crate::threads::Team;
 
@@ -36,7 +35,6 @@ pub struct FourStep<T> {
     chunk_stride: usize,
     /// The room for the chunks; 0 if they lie in the target.
     middle_bytes: usize,
-    tiles: Option<Tiles>,
     worker_bytes: usize,
     team: Team,
     task: Task,
@@ -48,13 +46,10 @@ impl<T: Float> FourStep<T> {
             kernels, first: radix, ref within, ref across, bins_per_block, ..
         } = recipe;
         let (bins, chunks): (usize, usize) = (within.iter().product(), across.iter().product());
-        let (element, row_bytes) = (Complex::<T>::BYTES, radix * Complex::<T>::BYTES);
+        let row_bytes = radix * Complex::<T>::BYTES;
         let (chunk_bytes, padded_row) =
             (row_bytes * bins, row_bytes.next_multiple_of(kernels.vector_bytes()));
-        let tiles = (recipe.is_tiled && task.in_place)
-            .then(|| Tiles::new(element, radix, chunks, radix * bins / chunks));
-        let has_middle = task.in_place && tiles.is_none();
-        let chunk_stride = if has_middle { uncritical(chunk_bytes) } else { chunk_bytes };
+        let chunk_stride = if task.in_place { uncritical(chunk_bytes) } else { chunk_bytes };
 
         // The second sweep comes first here: its table is the largest, and the likeliest to fail.
         let across = safe_in_place(across, row_bytes, kernels.vector_bytes());
@@ -70,14 +65,18 @@ impl<T: Float> FourStep<T> {
 
         let (column, column_bytes) = Grid::scratch(within, padded_row);
         let column_bytes = uncritical(column_bytes);
-        let chunk = match &tiles {
-            Some(tiles) => tiles.chunk_grid(within),
-            None => Grid::output(within, row_bytes as isize),
-        };
+        let chunk = Grid::output(within, row_bytes as isize);
         let column_blocks = Blocks::new(chunks, recipe.columns_per_block, kernels.lanes);
         let column_rows = (0..column_blocks.padded_width).map(|x| (x * column_bytes) as isize);
         Ok(Self {
-            first: First::new(kernels, radix, column.input_rows(), column_rows, task)?,
+            first: First::new(
+                kernels,
+                radix,
+                TwiddleLayout::Factored,
+                column.input_rows(),
+                column_rows,
+                task,
+            )?,
             within_chunk: Passes::new(
                 kernels,
                 &PassesSpec::new([&column, &column, &chunk], task.inverse),
@@ -91,20 +90,15 @@ impl<T: Float> FourStep<T> {
             chunks,
             chunk_bytes,
             chunk_stride,
-            middle_bytes: if has_middle {
+            middle_bytes: if task.in_place {
                 room_for::<u8>(chunks.saturating_mul(chunk_stride))
             } else {
                 0
             },
-            tiles,
             worker_bytes: block_bytes.max(column_blocks.padded_width * column_bytes),
             team: task.team.for_work(column_blocks.count, chunks.saturating_mul(chunk_bytes)),
             task,
         })
-    }
-
-    fn chunk_start(&self, chunk: usize) -> usize {
-        self.tiles.as_ref().map_or(chunk * self.chunk_stride, |tiles| tiles.chunk_start(chunk))
     }
 
     /// # Safety
@@ -120,16 +114,15 @@ impl<T: Float> FourStep<T> {
             next: middle.wrapping_add(start * self.chunk_stride),
             stride: (columns * element) as isize,
         };
-        let writes = self.tiles.is_none().then_some(writes);
         let mut lookahead =
-            Lookahead::new(reads, writes, columns * element, 1 + self.within_chunk.count());
+            Lookahead::new(reads, Some(writes), columns * element, 1 + self.within_chunk.count());
         let lookahead = lookahead.share();
         // SAFETY: the scratch has room for the widest block, and each column has a chunk.
         unsafe {
             self.first.stream(source, work, [start, columns], lookahead);
             for x in 0..columns {
                 let (column, chunk) =
-                    (work.add(x * self.column_bytes), middle.add(self.chunk_start(start + x)));
+                    (work.add(x * self.column_bytes), middle.add((start + x) * self.chunk_stride));
                 self.within_chunk.stream([column, column, chunk], self.row_bytes, 0, lookahead);
             }
         }
@@ -164,17 +157,11 @@ impl<T: Float> Line for FourStep<T> {
         for (source, target) in self.task.each_line(source, target, count) {
             let middle = if self.middle_bytes == 0 { target } else { scratch };
             // SAFETY: the blocks of a sweep write disjoint elements, each worker has scratch of its
-            // own, and each step has ended before the next starts. A tiled block is whole runs wide.
+            // own, and each step has ended before the next starts.
             unsafe {
                 self.team.split(self.column_blocks.count, |worker, blocks| {
                     blocks.for_each(|block| self.make_chunks(block, source, middle, work(worker)));
                 });
-                if let Some(tiles) = &self.tiles {
-                    self.team.split(tiles.pieces(), |_, pieces| {
-                        pieces
-                            .for_each(|piece| tiles.transpose(piece, target.cast::<Complex<T>>()));
-                    });
-                }
                 self.team.split(self.bin_blocks, |worker, blocks| {
                     blocks
                         .for_each(|block| self.combine_chunks(block, middle, target, work(worker)));

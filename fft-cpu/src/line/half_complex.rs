@@ -18,7 +18,6 @@ use crate::transpose::InPlaceTransposition;
 pub struct LongHalfComplex<T> {
     real: Paired<T>,
     transposition: InPlaceTransposition,
-    inverse: bool,
     task: Task,
 }
 
@@ -35,7 +34,7 @@ impl<T: Float> LongHalfComplex<T> {
         let inverse = task.inner().inverse;
         let shape = if inverse { [2, task.length / 2] } else { [task.length / 2, 2] };
         let transposition = InPlaceTransposition::new(shape, size_of::<T>(), task.simd, task.team)?;
-        Ok(Self { real, transposition, inverse, task })
+        Ok(Self { real, transposition, task })
     }
 }
 
@@ -51,7 +50,7 @@ impl<T: Float> Line for LongHalfComplex<T> {
                 if !self.task.in_place {
                     reals.copy_from_nonoverlapping(source.cast(), length);
                 }
-                if self.inverse {
+                if self.task.transform == Transform::RealToReal(R2rKind::Hc2r) {
                     reverse();
                     self.transposition.run(target, scratch);
                     self.real.inverse(target, *reals.add(1), target, scratch);

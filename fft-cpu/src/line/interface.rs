@@ -1,7 +1,6 @@
 //! What every algorithm for a line provides.
 
 use fft_core::backend::HostFunction;
-use fft_kernels::Routine;
 
 pub trait Line: Send + Sync {
     /// Transforms `count` lines.
@@ -22,15 +21,4 @@ pub trait Line: Send + Sync {
     }
 
     fn table_bytes(&self) -> usize;
-}
-
-/// A call of a kernel, which is valid while `setup` stays where it is.
-pub fn kernel_call<Setup>(routine: Routine<Setup>, setup: &Setup, count: usize) -> HostFunction {
-    #[allow(clippy::missing_transmute_annotations, reason = "the field has the type")]
-    HostFunction {
-        // SAFETY: thin pointers and references are passed alike.
-        function: unsafe { std::mem::transmute(routine) },
-        context: std::ptr::from_ref(setup).cast(),
-        count,
-    }
 }

@@ -15,10 +15,11 @@ mod real;
 mod real_butterfly;
 mod real_mixed_radix;
 mod real_to_real;
-mod tiles;
 mod transposed;
 
 pub use build::build;
+#[cfg(feature = "calibration")]
 pub use first_pass::First;
 pub use interface::Line;
+pub use one_kernel::short_lines;
 pub use real_butterfly::real_columns;

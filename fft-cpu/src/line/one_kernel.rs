@@ -4,8 +4,8 @@ use fft_core::Result;
 use fft_core::backend::HostFunction;
 use fft_kernels::{Borrowed, Complex, Float, FoldedLines, Routine, ShortLines};
 
-use super::interface::{Line, kernel_call};
-use crate::compiled::Kernels;
+use super::interface::Line;
+use crate::compiled::{Kernels, kernel_call};
 use crate::roots::Roots;
 use crate::table::Table;
 use crate::task::{Task, Transform};
@@ -34,19 +34,26 @@ impl<Setup: Send + Sync, Tables: Send + Sync> Line for OneKernel<Setup, Tables> 
     }
 }
 
-fn short_lines<T: Float>(task: Task, table: Borrowed<Complex<T>>) -> ShortLines<T> {
+pub fn short_lines<T: Float>(task: Task, table: Borrowed<Complex<T>>) -> ShortLines<T> {
     let Task { source_distance, target_distance, inverse, .. } = task;
     ShortLines { source_distance, target_distance, gain: T::from_f64(task.gain), inverse, table }
+}
+
+fn with_twiddles<T: Float>(
+    routine: Routine<ShortLines<T>>,
+    table: Twiddles<T>,
+    task: Task,
+) -> Box<dyn Line> {
+    let (setup, table_bytes) = (short_lines(task, table.borrowed()), table.bytes());
+    Box::new(OneKernel { routine, setup, _tables: table, table_bytes })
 }
 
 /// Two butterflies, with the lanes across one line.
 pub fn fused<T: Float>(kernels: Kernels<T>, task: Task) -> Result<Box<dyn Line>> {
     let kernel = (kernels.fused)(task.length).expect("the recipe found it");
     let (root, [first, second]) = ((task.length, task.inverse), kernel.radices);
-    let table =
-        twiddles::across_lanes::<T>(root, [0, second], &twiddles::ones(first), kernel.lanes)?;
-    let (setup, table_bytes) = (short_lines(task, table.borrowed()), table.bytes());
-    Ok(Box::new(OneKernel { routine: kernel.routine, setup, _tables: table, table_bytes }))
+    let table = twiddles::spread::<T>(root, [first, second], kernel.lanes)?;
+    Ok(with_twiddles(kernel.routine, table, task))
 }
 
 /// A product with the DFT's matrix, folded by symmetry. It costs `n²/2` multiply-adds of a complex number,
@@ -72,58 +79,14 @@ pub fn folded<T: Float>(kernels: Kernels<T>, task: Task) -> Result<Box<dyn Line>
     }))
 }
 
-/// A single butterfly, on a complex line or on a real one's pairs, with a line in each lane. A line that is left
-/// over fills every lane by itself, so that it is rounded as the others are.
-pub struct Butterflies<T> {
-    setup: ShortLines<T>,
-    lanes: usize,
-    routine: Routine<ShortLines<T>>,
-    /// Those that untangle a real line.
-    twiddles: Twiddles<T>,
-}
-
-impl<T: Float> Butterflies<T> {
-    pub fn new(kernels: Kernels<T>, task: Task) -> Result<Self> {
-        let is_real = task.transform == Transform::Real;
-        let routine = match is_real {
-            true => (kernels.short_real)(task.length / 2, task.inverse),
-            false => (kernels.short)(task.length),
-        };
-        let turn = Complex::new(0.0, if task.inverse { 1.0 } else { -0.5 });
-        let twiddles = match is_real {
-            true => twiddles::powers((task.length, task.inverse), [1, 1, task.length / 4], turn)?,
-            false => Table::with_capacity(0)?.into(),
-        };
-        Ok(Self {
-            setup: short_lines(task, twiddles.borrowed()),
-            lanes: kernels.lanes,
-            routine: routine.expect("the recipe found it"),
-            twiddles,
-        })
-    }
-}
-
-impl<T: Float> Line for Butterflies<T> {
-    unsafe fn run(&self, source: *const u8, target: *mut u8, count: usize, _: *mut u8) {
-        let done = count & !(self.lanes - 1);
-        // SAFETY: the calls share out the caller's lines, and each loads all before it stores any.
-        unsafe {
-            (self.routine)(&self.setup, source, target, done);
-            for line in done as isize..count as isize {
-                let source = source.offset(line * self.setup.source_distance);
-                let target = target.offset(line * self.setup.target_distance);
-                let in_every_lane =
-                    ShortLines { source_distance: 0, target_distance: 0, ..self.setup };
-                (self.routine)(&in_every_lane, source, target, self.lanes);
-            }
-        }
-    }
-
-    fn as_function(&self, count: usize) -> Option<HostFunction> {
-        count.is_multiple_of(self.lanes).then(|| kernel_call(self.routine, &self.setup, count))
-    }
-
-    fn table_bytes(&self) -> usize {
-        self.twiddles.bytes()
-    }
+/// A single butterfly, on a complex line or on a real one's pairs, with a line in each lane.
+pub fn butterflies<T: Float>(kernels: Kernels<T>, task: Task) -> Result<Box<dyn Line>> {
+    let (routine, table) = if task.transform == Transform::Real {
+        let gain = if task.inverse { 1.0 } else { 0.5 };
+        let table = twiddles::untangling((task.length, task.inverse), task.length / 4, gain)?;
+        ((kernels.short_real)(task.length / 2, task.inverse), table)
+    } else {
+        ((kernels.short)(task.length), Table::with_capacity(0)?.into())
+    };
+    Ok(with_twiddles(routine.expect("the recipe found it"), table, task))
 }

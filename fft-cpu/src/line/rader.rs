@@ -38,20 +38,20 @@ pub struct Rader<T> {
 impl<T: Float> Rader<T> {
     pub fn new(convolution: Convolution<T>, recipe: &Recipe<T>, task: Task) -> Result<Self> {
         let (prime, order) = (task.length as u64, convolution.length);
-        let powers = Table::shared(format_args!("powers modulo {prime}"), order, |powers| {
+        let powers = Table::shared(format_args!("powers modulo {prime}"), order, &|powers| {
             let generator = primitive_root(prime);
             let cycle = std::iter::successors(Some(1), |power| Some(power * generator % prime));
             powers.extend(cycle.take(order).map(|power| power as u32));
             Ok(())
         })?;
         let logarithms =
-            Table::shared(format_args!("logarithms modulo {prime}"), order, |logarithms| {
+            Table::shared(format_args!("logarithms modulo {prime}"), order, &|logarithms| {
                 logarithms.extend(std::iter::repeat_n(0, order));
                 (0..).zip(powers.iter()).for_each(|(j, &power)| logarithms[power as usize - 1] = j);
                 Ok(())
             })?;
         let spectrum =
-            Table::shared(format_args!("{recipe} {}", task.inverse), order, |spectrum| {
+            Table::shared(format_args!("{recipe} {}", task.inverse), order, &|spectrum| {
                 let (roots, reversed) = (
                     Roots::new(task.length, task.inverse)?,
                     [0].into_iter().chain((1..order).rev()),

@@ -35,9 +35,8 @@ impl<T: Compiled> Paired<T> {
         let (kernels, bins) = (T::kernel_sets(task.simd)[0], task.length / 4);
         let is_long = task.length > Machine::current().cached_bytes() / size_of::<T>();
         let chunk = if is_long { 1024 } else { bins.max(1) };
-        let (root, turn) =
-            ((task.length, task.inverse), Complex::new(0.0, if task.inverse { 1.0 } else { -1.0 }));
-        let first_chunk = twiddles::powers(root, [1, 1, chunk], turn)?;
+        let root = (task.length, task.inverse);
+        let first_chunk = twiddles::untangling(root, chunk, 1.0)?;
         // One turn serves a whole chunk, but it is stored often enough to be worth a call of the kernel.
         let repeats = chunk.min(128);
         let turns = twiddles::turns(root, bins.div_ceil(chunk), 1..2, chunk, repeats)?;

@@ -3,14 +3,11 @@
 //! A bunch of lines is transposed into a tile, so that each real of a register belongs to another line.
 //! A lone line is transformed where it lies, by scalar arithmetic.
 
-use std::f64::consts::SQRT_2;
-
-use fft_core::R2rKind;
 use fft_core::backend::HostFunction;
 use fft_kernels::{Float, LONGEST_REAL_BUTTERFLY, RealColumns, RealKind, Routine};
 
-use super::interface::{Line, kernel_call};
-use crate::compiled::Kernels;
+use super::interface::Line;
+use crate::compiled::{Kernels, kernel_call};
 use crate::recipe::cosine_lines;
 use crate::task::{Task, Transform};
 use crate::transpose::Transposer;
@@ -26,8 +23,7 @@ pub fn real_columns<T: Float>(
 ) -> (Routine<RealColumns<T>>, RealColumns<T>) {
     let (n, kind) = (task.length, task.real_kind().expect("the recipe found it"));
     let kernel = (kernels.real_columns)(kind, n).expect("the recipe found it");
-    let is_sine = matches!(task.transform, Transform::RealToReal(R2rKind::Dst2 | R2rKind::Dst3));
-    let end_weight = if task.has_weighted_ends { SQRT_2 } else { 1.0 };
+    let (is_sine, end_weight) = (task.is_sine(), task.end_weight());
     // A sine transform is the cosine one with its odd points negated and its bins reversed.
     let point = |leg: usize| (leg, if is_sine && leg % 2 == 1 { -1.0 } else { 1.0 });
     let bin = |leg: usize| match kind {
@@ -69,8 +65,9 @@ pub struct RealButterflies<T> {
     /// `None` for scalar arithmetic.
     transposer: Option<Transposer>,
     vector_bytes: usize,
-    /// The reals of a target line that the butterfly leaves out: imaginary parts that are always zero.
-    zeros: Vec<usize>,
+    /// Whether the target has a real that the butterfly leaves out: the imaginary part of bin 0. Only odd
+    /// lengths have a butterfly for their DFT, so there is no other.
+    has_zero: bool,
     task: Task,
 }
 
@@ -82,7 +79,6 @@ impl<T: Float> RealButterflies<T> {
             task,
             [if is_scalar { size_of::<T>() } else { TILE_ROW } as isize; 2],
         );
-        let outputs = task.reals()[1];
         Self {
             routine,
             in_registers: cosine_lines(kernels, task),
@@ -92,7 +88,7 @@ impl<T: Float> RealButterflies<T> {
             },
             transposer: (!is_scalar).then(|| Transposer::new(size_of::<T>(), task.simd)),
             vector_bytes: kernels.vector_bytes(),
-            zeros: [1, outputs - 1].into_iter().take(outputs.saturating_sub(task.length)).collect(),
+            has_zero: task.reals()[1] > task.length,
             task,
         }
     }
@@ -105,7 +101,9 @@ impl<T: Float> Line for RealButterflies<T> {
                 // SAFETY: the caller vouches for the lines, and the butterfly loads all before it stores any.
                 unsafe {
                     (self.routine)(&self.setup, source, target, size_of::<T>());
-                    self.zeros.iter().for_each(|&real| target.cast::<T>().add(real).write(T::ZERO));
+                    if self.has_zero {
+                        target.cast::<T>().add(1).write(T::ZERO);
+                    }
                 }
             }
             return;
@@ -134,9 +132,9 @@ impl<T: Float> Line for RealButterflies<T> {
                     [lines, inputs],
                 );
                 (self.routine)(&self.setup, tile, tile, row_bytes);
-                self.zeros
-                    .iter()
-                    .for_each(|&real| tile.add(real * TILE_ROW).write_bytes(0, TILE_ROW));
+                if self.has_zero {
+                    tile.add(TILE_ROW).write_bytes(0, TILE_ROW);
+                }
                 let target = target.offset(first as isize * target_distance);
                 transposer.run(
                     (tile, TILE_ROW as isize),
@@ -148,7 +146,7 @@ impl<T: Float> Line for RealButterflies<T> {
     }
 
     fn as_function(&self, count: usize) -> Option<HostFunction> {
-        let is_one_call = count == 1 && self.transposer.is_none() && self.zeros.is_empty();
+        let is_one_call = count == 1 && self.transposer.is_none() && !self.has_zero;
         is_one_call.then(|| kernel_call(self.routine, &self.setup, size_of::<T>()))
     }
 

@@ -78,7 +78,7 @@ impl<T: Float> RealMixedRadix<T> {
             twiddles: Chunked::new(first_twiddles, turns, lanes * (radix - 1), kernels),
             last_twiddles,
             grid_bytes,
-            team: task.team.for_work(chunks.count, grid_bytes),
+            team: task.team.for_work(butterflies, grid_bytes),
             task,
         })
     }

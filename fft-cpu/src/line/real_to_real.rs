@@ -10,8 +10,6 @@
 //!
 //! Sine transforms II to IV are the cosine ones, with one side reversed and the other's signs alternated.
 
-use std::f64::consts::SQRT_2;
-
 use fft_core::{R2rKind, Result};
 use fft_kernels::{Complex, Float, Product, ReorderKind, Reordering, Routine};
 
@@ -62,14 +60,13 @@ impl<T: Compiled> RealToReal<T> {
             ReorderKind::EvenType4 => [powers(0, 4, task.gain)?, powers(1, 4, 2.0)?],
             _ => [none()?, none()?],
         };
-        let end_weight = if task.has_weighted_ends { SQRT_2 } else { 1.0 };
         let setup = Reordering {
             kind: reordering,
-            is_sine: matches!(kind, Dst1 | Dst2 | Dst3 | Dst4),
+            is_sine: task.is_sine(),
             length,
             before: twiddles[0].borrowed(),
             after: twiddles[1].borrowed(),
-            end_weights: [end_weight, end_weight.recip()].map(T::from_f64),
+            end_weights: [task.end_weight(), task.end_weight().recip()].map(T::from_f64),
         };
         let kernels = T::kernel_sets(task.simd)[0];
         Ok(Self {

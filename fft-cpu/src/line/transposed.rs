@@ -1,5 +1,5 @@
-//! Cooley-Tukey around an explicit transposition, for two kinds of line that passes alone cannot take well:
-//! one with a large prime factor, and one that must stay in place but has no large square factor.
+//! Cooley-Tukey around an explicit transposition, for the lines that passes alone cannot take well: one with a
+//! large prime factor, and one far beyond the cache that must stay in place or has a large power of two.
 //!
 //! A line of `n = columns·rows` points is transposed to `rows` rows, so that row `j` holds every `rows`-th
 //! point from `j`. Each row is then contiguous, and any algorithm can transform it: so only the large factor

@@ -18,7 +18,7 @@ impl<T: Compiled> Planner<T> {
     ) -> Option<ColumnRecipe<T>> {
         let kernels = self.column_kernels(length, columns)?;
         let (radices, block_bytes) =
-            (self.column_radices(length, stride), self.machine.block_row_bytes(length));
+            (self.column_radices(kernels, length, stride), self.machine.block_row_bytes(length));
         Some(ColumnRecipe { kernels, radices, block_bytes })
     }
 
@@ -36,7 +36,7 @@ impl<T: Compiled> Planner<T> {
         widths.extend((usual / 2 < whole_row).then_some(usual / 2));
         widths.extend((usual < whole_row).then_some(2 * usual));
         let mut recipes = Vec::new();
-        for ends in cheapest_first(self.column_ends(length, stride)) {
+        for ends in cheapest_first(self.column_ends(kernels, length, stride)) {
             let radices = self.between(length, ends);
             let recipe =
                 |&block_bytes| ColumnRecipe { kernels, radices: radices.clone(), block_bytes };
@@ -46,8 +46,14 @@ impl<T: Compiled> Planner<T> {
     }
 
     /// The radices for a length that has passes, whose rows are `stride` bytes apart.
-    pub(super) fn column_radices(&mut self, length: usize, stride: usize) -> Vec<usize> {
-        let ends = cheapest(self.column_ends(length, stride)).map_or((1, None), |(_, ends)| ends);
+    pub(super) fn column_radices(
+        &mut self,
+        kernels: Kernels<T>,
+        length: usize,
+        stride: usize,
+    ) -> Vec<usize> {
+        let ends =
+            cheapest(self.column_ends(kernels, length, stride)).map_or((1, None), |(_, ends)| ends);
         self.between(length, ends)
     }
 
@@ -57,16 +63,22 @@ impl<T: Compiled> Planner<T> {
     }
 
     /// The first radix and the last, which are the only ones to see the stride.
-    fn column_ends(&mut self, length: usize, stride: usize) -> Vec<Costed<(usize, Option<usize>)>> {
+    fn column_ends(
+        &mut self,
+        kernels: Kernels<T>,
+        length: usize,
+        stride: usize,
+    ) -> Vec<Costed<(usize, Option<usize>)>> {
         let (bytes, mut options) = (stride.saturating_mul(length), Vec::new());
         for first in self.dividing(length) {
-            let start = self.untwiddled(first.radix) + self.crowding(first.radix, bytes);
+            let start =
+                self.untwiddled(first.radix) + self.crowded_loads(kernels, first.radix, bytes);
             if first.radix == length {
                 options.push((start, (first.radix, None)));
             }
             for last in self.dividing(length / first.radix) {
                 let middle = self.column_cost(length / first.radix / last.radix);
-                let end = last.column + self.crowding(last.radix, bytes);
+                let end = last.column + self.crowded_stores(last.radix, bytes);
                 options.push((start + middle + end, (first.radix, Some(last.radix))));
             }
         }

@@ -1,8 +1,8 @@
 //! Recipes for a complex line.
 
-use fft_kernels::FusedKernel;
+use fft_kernels::{FirstKind, FusedKernel};
 
-use super::data::{MixedRadixRecipe, Recipe};
+use super::data::{MixedRadixRecipe, Recipe, TwiddleLayout};
 use super::radices::{Costed, Ends, Planner, cheapest, cheapest_first};
 use crate::compiled::{Compiled, Kernels};
 use crate::machine::{Costs, Machine};
@@ -13,6 +13,10 @@ use crate::task::{Task, Transform};
 
 /// The most rows of a transposed line, so that a block of its columns stays in the cache.
 const MOST_ROWS: usize = 4096;
+/// A line with small factors is transposed to rows of about this length, which stay in the cache...
+const CACHED_ROW: usize = 1 << 16;
+/// ...and to at most about so many, so that a block of its columns does too, at any stride.
+const FEW_ROWS: [usize; 2] = [128, 256];
 /// How many candidates each length of a convolution gets.
 const EACH_PADDING: usize = 4;
 
@@ -21,7 +25,9 @@ impl<T: Compiled> Planner<T> {
         let length = task.length;
         let direct = self.direct(task);
         if is_smooth(length) {
-            return direct.expect("one lane suits any smooth length");
+            let folded = self.folded(length).filter(|_| least_factor(length).is_none());
+            return cheapest(direct.into_iter().chain(folded))
+                .expect("one lane suits any smooth length");
         }
         let (padding_cost, padded) =
             cheapest(self.paddings(length)).expect("a power of two is one");
@@ -46,7 +52,9 @@ impl<T: Compiled> Planner<T> {
             recipes.extend(self.direct_candidates(task));
             return recipes;
         }
-        recipes.extend(self.transposed(task).map(|(_, recipe)| recipe));
+        if !has_passes(length) {
+            recipes.extend(self.transposed(task).map(|(_, recipe)| recipe));
+        }
         let mut others = self.direct_candidates(task);
         if has_rader(length) {
             let (order, inner) =
@@ -68,64 +76,79 @@ impl<T: Compiled> Planner<T> {
 
     /// Cooley-Tukey, for a length that has passes.
     fn direct(&mut self, task: Task) -> Option<Costed<Recipe<T>>> {
-        let Task { length, lines, .. } = task;
+        let length = task.length;
         if !has_passes(length) {
             return None;
         }
-        if let Some(one_kernel) = cheapest(self.one_kernels(length, lines)) {
+        if let Some(one_kernel) = cheapest(self.one_kernels(task)) {
             return Some(one_kernel);
         }
         let (cost, Ends { kernels, first, last }) = cheapest(self.ends(length))?;
         let (bytes, rest) =
             (length.saturating_mul(Self::ELEMENT), self.radices_ending(length / first, last));
         let cost = cost + Costs::CALL * (1 + rest.len()) as f64;
-        let recipe = if Self::spares_memory(task) {
-            match self.tiled_four_steps(length).into_iter().next() {
-                Some(recipe) => Recipe::FourStep(recipe),
-                None => self.transposed(task)?.1,
-            }
+        let recipe = if Self::spares_memory(task) || self.crowds_four_step(length) {
+            self.transposed(task)?.1
         } else if bytes >= self.machine.cached_bytes() {
             Recipe::FourStep(self.four_step(kernels, first, length))
         } else {
-            let is_factored = bytes >= self.machine.factored_bytes() && can_factor(kernels, &rest);
-            Recipe::MixedRadix(MixedRadixRecipe { kernels, first, rest, is_factored })
+            let sizes = [self.machine.spread_bytes(), self.machine.factored_bytes()];
+            let layout = Self::layouts(task, (kernels, first, &rest), sizes)[0];
+            Recipe::MixedRadix(MixedRadixRecipe { kernels, first, rest, layout })
         };
         Some((cost, recipe))
     }
 
     fn direct_candidates(&mut self, task: Task) -> Vec<Recipe<T>> {
-        let Task { length, lines, .. } = task;
+        let length = task.length;
         if !has_passes(length) {
             return Vec::new();
         }
         if Self::spares_memory(task) {
-            return self.tiled_four_steps(length).into_iter().map(Recipe::FourStep).collect();
+            return Vec::from_iter(self.transposed(task).map(|(_, recipe)| recipe));
         }
-        let mut recipes = Vec::from_iter(cheapest_first(self.one_kernels(length, lines)));
+        let mut recipes = Vec::from_iter(cheapest_first(self.one_kernels(task)));
         // Each variant is tried well to either side of the size at which the estimate changes to it.
         let (bytes, cached) = (length.saturating_mul(Self::ELEMENT), self.machine.cached_bytes());
         let mut blocked = Vec::new();
+        if bytes >= 4 * cached {
+            recipes.extend(self.transposed(task).map(|(_, recipe)| recipe));
+        }
         for Ends { kernels, first, last } in cheapest_first(self.ends(length)) {
             if bytes >= cached / 8 && !blocked.contains(&(kernels.lanes, first)) {
                 blocked.push((kernels.lanes, first));
                 recipes.push(Recipe::FourStep(self.four_step(kernels, first, length)));
             }
             let rest = self.radices_ending(length / first, last);
-            let can_factor =
-                bytes >= self.machine.first_level_block() && can_factor(kernels, &rest);
-            for is_factored in [false, true] {
-                if bytes <= 4 * cached && (can_factor || !is_factored) {
+            if bytes <= 4 * cached {
+                let sizes = [self.machine.second_level.bytes, self.machine.first_level.bytes];
+                let layouts = Self::layouts(task, (kernels, first, &rest), sizes);
+                recipes.extend(layouts.into_iter().map(|layout| {
                     let rest = rest.clone();
-                    recipes.push(Recipe::MixedRadix(MixedRadixRecipe {
-                        kernels,
-                        first,
-                        rest,
-                        is_factored,
-                    }));
-                }
+                    Recipe::MixedRadix(MixedRadixRecipe { kernels, first, rest, layout })
+                }));
             }
         }
         recipes
+    }
+
+    /// The layouts of a mixed-radix line, if it may be spread up to one size and factored from another. The
+    /// first is expected to be fastest.
+    fn layouts(
+        task: Task,
+        (kernels, first, rest): (Kernels<T>, usize, &[usize]),
+        [spread_bytes, factored_bytes]: [usize; 2],
+    ) -> Vec<TwiddleLayout> {
+        let bytes = task.length.saturating_mul(Self::ELEMENT);
+        let spreads = bytes <= spread_bytes
+            && task.gain == 1.0
+            && (kernels.first)(first, FirstKind::Spread).is_some();
+        // Each site must still be a vector wide.
+        let factors =
+            bytes >= factored_bytes && rest[1..].iter().product::<usize>() >= kernels.lanes;
+        let special =
+            [spreads.then_some(TwiddleLayout::Spread), factors.then_some(TwiddleLayout::Factored)];
+        special.into_iter().flatten().chain([TwiddleLayout::Compact]).collect()
     }
 
     /// Whether the line must do without a second array.
@@ -134,21 +157,20 @@ impl<T: Compiled> Planner<T> {
     }
 
     /// The recipes that are a single kernel.
-    fn one_kernels(&self, length: usize, lines: usize) -> Vec<Costed<Recipe<T>>> {
+    fn one_kernels(&self, Task { length, lines, in_place, .. }: Task) -> Vec<Costed<Recipe<T>>> {
         let (mut options, call) = (Vec::new(), Self::call_cost(lines));
-        let pass = |radix: usize| self.costs.radices.iter().find(|pass| pass.radix == radix);
         for &kernels in self.sets {
-            if lines >= kernels.lanes && (kernels.short)(length).is_some() {
-                let cost = self.butterfly_cost(length, kernels.lanes, 0.0);
+            if 2 * lines > kernels.lanes && (kernels.short)(length).is_some() {
+                let cost = self.butterfly_cost(length, [lines, kernels.lanes], 0.0);
                 options.push((cost + call, Recipe::Butterfly { length, kernels }));
             }
-            if let Some(FusedKernel { radices: [first, second], lanes, .. }) =
+            if let Some(FusedKernel { radices: [first, second], lanes, instructions, .. }) =
                 (kernels.fused)(length)
             {
-                let first_pass = (first * second.div_ceil(lanes)) as f64
-                    * pass(first).map_or(0.0, |pass| pass.first);
-                let column_pass = (second * first.div_ceil(lanes)) as f64 * self.untwiddled(second);
-                let cost = Costs::FUSED * (first_pass + column_pass) * self.width_cost(lanes);
+                let cost = Costs::INSTRUCTION * instructions as f64 * self.width_cost(lanes);
+                // The next call on a lone line would load what overlapping stores are still writing, and wait.
+                let stalls = in_place && lines == 1 && (first | second) % lanes > 0;
+                let cost = if stalls { 2.0 * cost } else { cost };
                 options.push((cost + call, Recipe::Fused { length, kernels }));
             }
         }
@@ -163,7 +185,8 @@ impl<T: Compiled> Planner<T> {
         (kernels.folded)(vectors).map(|_| (cost, Recipe::Folded(kernels)))
     }
 
-    /// The transform inside a convolution. It is planned as if out of place, where memory is not spared.
+    /// The transform inside a convolution. It runs in place, but is planned as if not, so that no speed is
+    /// given up to spare a second array.
     fn convolving(task: Task, length: usize) -> Task {
         Task { in_place: false, ..task.in_scratch(Transform::Complex, length) }
     }
@@ -191,12 +214,14 @@ impl<T: Compiled> Planner<T> {
     }
 
     /// Splits off the prime factors that have no pass, so that only they need a convolution. A length
-    /// without any is only split if it must do without a second array.
+    /// without any is only split if it is far beyond the cache.
     fn transposed(&mut self, task: Task) -> Option<Costed<Recipe<T>>> {
         let (length, large) = (task.length, large_part(task.length));
         let rows = match large {
-            1 => Self::spares_memory(task)
-                .then(|| largest_divisor(length, MOST_ROWS.min(length.isqrt())))?,
+            1 if length > Machine::SECOND_ARRAY_BYTES / Self::ELEMENT => {
+                largest_divisor(length, (length / CACHED_ROW).clamp(FEW_ROWS[0], FEW_ROWS[1]))
+            }
+            1 => return None,
             _ if large == length => least_factor(length)?,
             _ => largest_divisor(length / large, MOST_ROWS),
         };
@@ -222,11 +247,6 @@ impl<T: Compiled> Planner<T> {
             },
         ))
     }
-}
-
-/// Whether the sites of factored twiddles would still be a vector wide.
-fn can_factor<T>(kernels: Kernels<T>, rest: &[usize]) -> bool {
-    rest[1..].iter().product::<usize>() >= kernels.lanes
 }
 
 fn has_rader(length: usize) -> bool {

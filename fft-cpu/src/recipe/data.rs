@@ -11,6 +11,13 @@ pub enum Recipe<T: 'static> {
     Columns(ColumnRecipe<T>),
     /// A strided real axis that is one real butterfly.
     RealColumns(Kernels<T>),
+    /// Contiguous planar lines, by mixed radix.
+    Planar(PlanarRecipe<T>),
+    /// The same, as two butterflies in one kernel.
+    FusedPlanar {
+        length: usize,
+        kernels: Kernels<T>,
+    },
     /// One butterfly, with a line in each lane: a complex line, or a real one's pairs.
     Butterfly {
         length: usize,
@@ -61,9 +68,26 @@ pub struct MixedRadixRecipe<T: 'static> {
     pub first: usize,
     /// The radices of the column passes, of which there is at least one.
     pub rest: Vec<usize>,
-    /// Whether the first pass's twiddles are factored over `rest[0]`. The product of the others is then at
-    /// least a vector.
-    pub is_factored: bool,
+    pub layout: TwiddleLayout,
+}
+
+/// How a first pass keeps its twiddles. Each takes less room than the one before, and more instructions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TwiddleLayout {
+    /// As the operands of their products, in twice the line's size.
+    Spread,
+    /// As complex numbers.
+    Compact,
+    /// As two small tables, one of them over the first column pass's radix. The product of the other radices is
+    /// then at least a vector.
+    Factored,
+}
+
+pub struct PlanarRecipe<T: 'static> {
+    pub kernels: Kernels<T>,
+    pub first: usize,
+    /// The radices of the column passes, whose product is at least two vectors.
+    pub rest: Vec<usize>,
 }
 
 pub struct RealMixedRadixRecipe<T: 'static> {
@@ -85,9 +109,6 @@ pub struct FourStepRecipe<T: 'static> {
     pub columns_per_block: usize,
     /// Divides the product of `within`.
     pub bins_per_block: usize,
-    /// Whether it needs no second array in place. Then `first` divides `columns_per_block`, and with
-    /// the first few of `within` it makes the product of `across`.
-    pub is_tiled: bool,
 }
 
 impl<T> Recipe<T> {
@@ -97,12 +118,18 @@ impl<T> Recipe<T> {
         let product = |radices: &[usize]| radices.iter().product::<usize>();
         match self {
             Self::Columns(recipe) => product(&recipe.radices) == length,
-            Self::Butterfly { length: own, .. } | Self::Fused { length: own, .. } => *own == length,
+            Self::Butterfly { length: own, .. }
+            | Self::Fused { length: own, .. }
+            | Self::FusedPlanar { length: own, .. } => *own == length,
             Self::Folded(kernels) => kernels.lanes <= length / 2,
-            Self::MixedRadix(MixedRadixRecipe { kernels, first, rest, is_factored }) => {
+            Self::MixedRadix(MixedRadixRecipe { kernels, first, rest, layout }) => {
+                let sites = usize::from(*layout == TwiddleLayout::Factored);
                 !rest.is_empty()
                     && first * product(rest) == length
-                    && product(&rest[usize::from(*is_factored)..]).min(*first) >= kernels.lanes
+                    && product(&rest[sites..]).min(*first) >= kernels.lanes
+            }
+            Self::Planar(PlanarRecipe { kernels, first, rest }) => {
+                first * product(rest) == length && product(rest) >= 2 * kernels.lanes
             }
             Self::RealMixedRadix(RealMixedRadixRecipe { kernels, real, columns }) => {
                 real * product(columns) == length
@@ -173,19 +200,30 @@ impl<T> fmt::Display for Recipe<T> {
                     (kernels.fused)(*length).map_or([*length, 1], |kernel| kernel.radices);
                 (format!("fused radices {}", Radices(&radices)), kernels)
             }
+            Self::FusedPlanar { length, kernels } => {
+                let radices =
+                    (kernels.fused_planar)(*length).map_or([*length, 1], |kernel| kernel.radices);
+                (format!("fused radices {} between planes", Radices(&radices)), kernels)
+            }
+            Self::Planar(PlanarRecipe { kernels, first, rest }) => {
+                (format!("radices {first}x{} between planes", Radices(rest)), kernels)
+            }
             Self::Folded(kernels) => ("a folded matrix".into(), kernels),
             Self::Matrix(kernels) => ("a matrix".into(), kernels),
-            Self::MixedRadix(MixedRadixRecipe { kernels, first, rest, is_factored }) => {
-                let factored = if *is_factored { " with factored twiddles" } else { "" };
-                (format!("radices {first}x{}{factored}", Radices(rest)), kernels)
+            Self::MixedRadix(MixedRadixRecipe { kernels, first, rest, layout }) => {
+                let twiddles = match layout {
+                    TwiddleLayout::Spread => " with spread twiddles",
+                    TwiddleLayout::Compact => "",
+                    TwiddleLayout::Factored => " with factored twiddles",
+                };
+                (format!("radices {first}x{}{twiddles}", Radices(rest)), kernels)
             }
             Self::RealMixedRadix(RealMixedRadixRecipe { kernels, real, columns }) => {
                 (format!("radices {} and a real pass of {real}", Radices(columns)), kernels)
             }
-            Self::FourStep(FourStepRecipe { kernels, first, within, across, is_tiled, .. }) => {
+            Self::FourStep(FourStepRecipe { kernels, first, within, across, .. }) => {
                 let (within, across) = (Radices(within), Radices(across));
-                let tiled = if *is_tiled { " in tiles" } else { "" };
-                (format!("four-step{tiled}, radices {first}x{within} then {across}"), kernels)
+                (format!("four-step, radices {first}x{within} then {across}"), kernels)
             }
         };
         write!(f, "{what} on {}", kernels.name)

@@ -6,11 +6,15 @@ mod columns;
 mod complex;
 mod data;
 mod four_step;
+mod planar;
 mod radices;
 mod real;
 #[cfg(test)]
 mod tests;
 
-pub use data::{ColumnRecipe, FourStepRecipe, MixedRadixRecipe, RealMixedRadixRecipe, Recipe};
+pub use data::{
+    ColumnRecipe, FourStepRecipe, MixedRadixRecipe, PlanarRecipe, RealMixedRadixRecipe, Recipe,
+    TwiddleLayout,
+};
 pub use radices::Planner;
-pub use real::{LONGEST_MATRIX, cosine_lines};
+pub use real::cosine_lines;

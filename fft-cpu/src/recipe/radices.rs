@@ -2,12 +2,18 @@
 
 use std::collections::HashMap;
 
-use fft_kernels::{CACHE_LINE, Complex};
+use fft_kernels::{CACHE_LINE, Complex, FirstKind};
 
 use crate::compiled::{Compiled, Kernels};
 use crate::machine::{Costs, Machine, RadixCost};
+use crate::order::sorted_by;
 use crate::primes::prime_pass;
 use crate::simd::Simd;
+
+/// Threads cut calls down to as few lines as this, and must not change a recipe.
+const LEAST_CALL: usize = 16;
+/// The legs that a butterfly of one lane keeps in registers, beside its constants and partial sums.
+const HELD_LEGS: usize = 7;
 
 /// Something to choose, and what it is expected to cost.
 pub(super) type Costed<C> = (f64, C);
@@ -37,7 +43,12 @@ impl<T: Compiled> Planner<T> {
 
     pub(super) fn with_sets(sets: &'static [Kernels<T>]) -> Self {
         let machine = Machine::current();
-        Self { sets, machine, costs: machine.costs::<T>(), cheapest: HashMap::new() }
+        Self {
+            sets,
+            machine,
+            costs: machine.costs::<T>(sets[0].vector_bytes()),
+            cheapest: HashMap::new(),
+        }
     }
 
     /// The passes whose radix divides `length`.
@@ -47,9 +58,14 @@ impl<T: Compiled> Planner<T> {
         butterflies.copied().chain(prime_pass(length).map(Costs::of_prime))
     }
 
-    /// The extra cost of a pass over `bytes` of the user's memory, whose legs divide that evenly.
-    pub(super) fn crowding(&self, radix: usize, bytes: usize) -> f64 {
-        self.machine.crowding(radix, bytes / radix, self.sets[0].vector_bytes())
+    /// The extra cost of a pass that loads `bytes` of the user's memory, whose legs divide that evenly.
+    pub(super) fn crowded_loads(&self, kernels: Kernels<T>, radix: usize, bytes: usize) -> f64 {
+        self.machine.crowding(radix, bytes / radix, kernels.vector_bytes() >= CACHE_LINE)
+    }
+
+    /// The same for one that stores them.
+    pub(super) fn crowded_stores(&self, radix: usize, bytes: usize) -> f64 {
+        self.machine.crowding(radix, bytes / radix, false)
     }
 
     /// What a column pass costs without twiddles, which are on all legs but one.
@@ -59,9 +75,9 @@ impl<T: Compiled> Planner<T> {
         pass.map_or(Costs::COPY, |pass| pass.column - share * self.costs.untwiddled_saving)
     }
 
-    /// A line's share of one call. Threads cut calls down to as few as 16 lines, and must not change a recipe.
+    /// A line's share of one call.
     pub(super) fn call_cost(lines: usize) -> f64 {
-        Costs::CALL / lines.min(16) as f64
+        Costs::CALL / lines.min(LEAST_CALL) as f64
     }
 
     /// What an operation on so many lanes costs, beside one on the widest vectors.
@@ -69,13 +85,22 @@ impl<T: Compiled> Planner<T> {
         if lanes < self.sets[0].lanes { self.costs.narrow } else { 1.0 }
     }
 
-    /// What one line costs as a single butterfly with a line in each lane, if each leg has `more` to do.
-    pub(super) fn butterfly_cost(&self, radix: usize, lanes: usize, more: f64) -> f64 {
+    /// What one of so many lines costs as a single butterfly with a line in each lane, if each leg has `more`
+    /// to do.
+    pub(super) fn butterfly_cost(
+        &self,
+        radix: usize,
+        [lines, lanes]: [usize; 2],
+        more: f64,
+    ) -> f64 {
         // Each halving of the lanes is a round of shuffles, on the way in and on the way out.
         let transposing =
             radix.next_multiple_of(lanes) as f64 * Costs::SHUFFLES * f64::from(lanes.ilog2());
-        (transposing + radix as f64 * (self.untwiddled(radix) + more)) * self.width_cost(lanes)
-            / lanes as f64
+        let spilling =
+            if lanes == 1 { radix.saturating_sub(HELD_LEGS) } else { 0 } as f64 * Costs::COPY;
+        let vector = transposing + spilling + radix as f64 * (self.untwiddled(radix) + more);
+        let lines = lines.min(LEAST_CALL);
+        vector * self.width_cost(lanes) * lines.div_ceil(lanes) as f64 / lines as f64
     }
 
     /// What the cheapest column passes in scratch cost, for each vector.
@@ -91,8 +116,7 @@ impl<T: Compiled> Planner<T> {
             radices.push(radix);
             length /= radix;
         }
-        radices.sort_unstable_by(|a, b| b.cmp(a));
-        radices
+        sorted_by(radices, |&radix| u64::MAX - radix as u64)
     }
 
     /// The same, ending with `last`.
@@ -116,19 +140,23 @@ impl<T: Compiled> Planner<T> {
             } else {
                 0.0
             };
-            let first_cost = first.first + self.crowding(first.radix, bytes) + scattering;
+            let first_cost =
+                first.first + self.crowded_loads(self.sets[0], first.radix, bytes) + scattering;
             for last in self.dividing(rows) {
                 let rest = self.column_cost(rows / last.radix)
                     + last.column
-                    + self.crowding(last.radix, bytes)
+                    + self.crowded_stores(last.radix, bytes)
                     - self.costs.untwiddled_saving;
-                for &kernels in self.sets.iter().filter(|set| set.lanes <= first.radix.min(rows)) {
+                let has_pass = |set: &&Kernels<T>| {
+                    set.lanes <= rows && (set.first)(first.radix, FirstKind::General).is_some()
+                };
+                for &kernels in self.sets.iter().filter(has_pass) {
                     // A partial vector costs as much as a whole one.
                     let vectors = |rows: usize, width: usize| {
                         rows as f64 * width.div_ceil(kernels.lanes) as f64
                     };
-                    let cost =
-                        vectors(first.radix, rows) * first_cost + vectors(rows, first.radix) * rest;
+                    let cost = vectors(first.radix, rows) * first_cost
+                        + (vectors(rows, first.radix) + Costs::ROW * rows as f64) * rest;
                     options.push((cost, Ends { kernels, first: first.radix, last: last.radix }));
                 }
             }
@@ -153,7 +181,7 @@ pub(super) fn cheapest<C>(options: impl IntoIterator<Item = Costed<C>>) -> Optio
     options.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-pub(super) fn cheapest_first<C>(mut options: Vec<Costed<C>>) -> impl Iterator<Item = C> {
-    options.sort_by(|a, b| a.0.total_cmp(&b.0));
-    options.into_iter().map(|(_, choice)| choice)
+pub(super) fn cheapest_first<C>(options: Vec<Costed<C>>) -> impl Iterator<Item = C> {
+    // Positive numbers have the order of their bits.
+    sorted_by(options, |(cost, _)| cost.to_bits()).into_iter().map(|(_, choice)| choice)
 }

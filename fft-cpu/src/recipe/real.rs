@@ -10,8 +10,8 @@ use crate::machine::Costs;
 use crate::primes::has_passes;
 use crate::task::{Task, Transform};
 
-/// The most reals of a line that is multiplied by its matrix. A longer running sum could miss the error bound.
-pub const LONGEST_MATRIX: usize = 40;
+/// The most reals of a line that is multiplied by its matrix. Its cost grows as their square.
+const LONGEST_MATRIX: usize = 40;
 /// How many candidates with a real pass are timed before the others.
 const FIRST_CANDIDATES: usize = 20;
 
@@ -81,7 +81,7 @@ impl<T: Compiled> Planner<T> {
             let vectors = (task.length / 2).div_ceil(self.sets[0].lanes) as f64;
             let own_cost = match task.transform {
                 Transform::Real if task.length.is_multiple_of(2) => {
-                    vectors * self.costs.untangle + Costs::CALL
+                    vectors * self.costs.untangle + 2.0 * Costs::CALL
                 }
                 Transform::Real => 2.0 * Costs::POINT * task.length as f64,
                 _ => 2.0 * (vectors * self.costs.untangle + 2.0 * Costs::CALL),
@@ -98,11 +98,14 @@ impl<T: Compiled> Planner<T> {
         for &kernels in self.sets {
             let has_pairs = task.transform == Transform::Real && task.length.is_multiple_of(2);
             if has_pairs
-                && task.lines >= kernels.lanes
+                && 2 * task.lines > kernels.lanes
                 && (kernels.short_real)(task.length / 2, task.inverse).is_some()
             {
-                let cost =
-                    self.butterfly_cost(task.length / 2, kernels.lanes, self.costs.multiply) + call;
+                let cost = self.butterfly_cost(
+                    task.length / 2,
+                    [task.lines, kernels.lanes],
+                    self.costs.multiply,
+                ) + call;
                 options.push((cost, Recipe::Butterfly { length: task.length, kernels }));
             }
             let width = kernels.real_width();
@@ -149,9 +152,18 @@ impl<T: Compiled> Planner<T> {
         for real in self.dividing(length).filter(|pass| pass.radix % 2 == length % 2) {
             let rows = length / real.radix;
             for outer in self.dividing(rows) {
-                let columns = self.column_cost(rows / outer.radix)
-                    + outer.column
-                    + self.crowding(outer.radix, bytes)
+                let (bins, widest) = (real.radix.div_ceil(2), self.sets[0]);
+                let [outer_crowding, real_crowding] = match task.inverse {
+                    true => [
+                        self.crowded_stores(outer.radix, bytes),
+                        self.crowded_loads(widest, bins, bytes),
+                    ],
+                    false => [
+                        self.crowded_loads(widest, outer.radix, bytes),
+                        self.crowded_stores(bins, bytes),
+                    ],
+                };
+                let columns = self.column_cost(rows / outer.radix) + outer.column + outer_crowding
                     - self.costs.untwiddled_saving;
                 let has_pass = |kernels: &&Kernels<T>| {
                     kernels.lanes <= rows / 2 && (kernels.real)(real.radix, task.inverse).is_some()
@@ -160,9 +172,8 @@ impl<T: Compiled> Planner<T> {
                     let row_vectors = real.radix.div_ceil(2 * kernels.lanes) as f64;
                     // Row 0 is taken apart from the others, by scalar arithmetic.
                     let butterflies = (rows / 2).div_ceil(kernels.lanes) as f64 + 0.45;
-                    let real_cost = real.real + self.crowding(real.radix.div_ceil(2), bytes) / 2.0;
-                    // Each row of butterflies costs a little, which shows in rows of few vectors.
-                    let cost = rows as f64 * (row_vectors + 0.1) * columns
+                    let real_cost = real.real + real_crowding / 2.0;
+                    let cost = rows as f64 * (row_vectors + Costs::ROW) * columns
                         + butterflies * real.radix as f64 * real_cost
                         + Costs::CALL * if outer.radix == rows { 2.0 } else { 3.0 };
                     options

@@ -11,7 +11,7 @@ use std::ptr::null_mut;
 use std::sync::Mutex;
 
 use anyfft::backend::ALIGNMENT;
-use anyfft::{Descriptor, Device, Layout, Placement, Precision};
+use anyfft::{ArrayType, Descriptor, Device, Layout, Placement, Precision};
 use anyfft_conformance::Suite;
 
 fn page() -> usize {
@@ -194,6 +194,17 @@ fn the_standard_suite() {
 #[test]
 fn every_length() {
     assert_keeps_within(Suite::EveryLength.cases(0).iter().map(|it| it.descriptor().clone()));
+}
+
+#[test]
+fn planar_lines() {
+    let lengths = (4..=12).map(|power| 1 << power).chain([72, 120, 360, 1000]);
+    let lines = lengths.flat_map(|length| {
+        [Descriptor::complex_forward::<f32>([length]), Descriptor::complex_inverse::<f64>([length])]
+    });
+    let planar = lines
+        .map(|it| it.input_type(ArrayType::ComplexPlanar).output_type(ArrayType::ComplexPlanar));
+    assert_keeps_within(planar.flat_map(|it| [it.clone().batch(3), it.in_place()]));
 }
 
 #[test]
