@@ -10,6 +10,7 @@ use anyfft::{Error, Result};
 pub const PANIC: &str = "anyfft";
 
 /// Runs `body`, and turns a panic into an error. A plan is immutable, so none leaves one broken.
+#[inline(always)]
 pub fn contained<R>(body: impl FnOnce() -> Result<R>) -> Result<R> {
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| Err(internal_error(panic)))
 }

@@ -6,7 +6,7 @@
 use std::slice;
 
 use anyfft::backend::HostFunction;
-use anyfft::{ArrayType, Buffer, Descriptor, Device, Layout, Plan, PlanKind, Queue, Result};
+use anyfft::{ArrayType, Buffer, Call, Descriptor, Device, Layout, Plan, PlanKind, Queue, Result};
 
 use crate::arrays::Arrays;
 use crate::process;
@@ -67,7 +67,7 @@ impl Runner {
     /// # Safety
     /// As for [`Call::execute_raw`](anyfft::Call::execute_raw), on the memory that it was made for.
     /// Only a direct one is given a queue.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(
         &self,
         arrays: Arrays,
@@ -81,18 +81,30 @@ impl Runner {
         if let Some(workspace) = workspace {
             call = call.with_workspace(workspace);
         }
-        // SAFETY: the caller vouches for its arrays. The stages are locked, and have the plan's sizes.
+        // SAFETY: the caller vouches for its arrays.
         unsafe {
-            let Some(staging) = &self.staging else {
-                return call.execute_raw(arrays.input, arrays.output);
-            };
-            staging.in_turn(|[input, output]| {
-                input.upload(arrays.input)?;
-                call.execute_raw([input.buffer.address(); 2], [output.buffer.address(); 2])?;
-                output.download(arrays.output)
-            })
+            match &self.staging {
+                None => call.execute_raw(arrays.input, arrays.output),
+                Some(staging) => run_staged(staging, call, [arrays.input, arrays.output]),
+            }
         }
     }
+}
+
+/// # Safety
+/// As for [`Runner::run`], with a call of the plan that the stages were made for.
+#[inline(never)]
+unsafe fn run_staged(
+    staging: &Turns<[Stage; 2]>,
+    call: Call<'_>,
+    [sources, targets]: [[*mut u8; 2]; 2],
+) -> Result<()> {
+    // SAFETY: the caller vouches for its arrays. The stages are locked, and have the plan's sizes.
+    staging.in_turn(|[input, output]| unsafe {
+        input.upload(sources)?;
+        call.execute_raw([input.buffer.address(); 2], [output.buffer.address(); 2])?;
+        output.download(targets)
+    })
 }
 
 impl Stage {

@@ -40,6 +40,10 @@ pub struct Call<'a> {
     reservation: Option<&'a Reservation>,
 }
 
+/// Those of the input and of the output, for a function that is not inlined. Passing the two arrays themselves
+/// would keep them in memory on the quick path too, whose copy of them would then wait for its stores.
+type Planes = ([*mut u8; 2], [*mut u8; 2]);
+
 impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn new(plan: &'a PlanInner, reservation: Option<&'a Reservation>) -> Self {
@@ -104,7 +108,7 @@ impl<'a> Call<'a> {
     /// - In place, `input` equals `output`. Out of place, no output element is an input element.
     /// - Until the work has ended nothing else writes the input's elements, or touches the output's or
     ///   a disposable input's.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn execute_raw(self, input: [*mut u8; 2], output: [*mut u8; 2]) -> Result<()> {
         self.check_resources()?;
         let Some(backend) = self.plan.backend.as_deref() else { return Ok(()) };
@@ -112,7 +116,7 @@ impl<'a> Call<'a> {
         unsafe {
             match self.plan.runs_on_host {
                 true => self.run_on_host(backend, input, output),
-                false => submit::raw(self, backend, input, output),
+                false => submit::raw(self, backend, (input, output)),
             }
         }
     }
@@ -159,7 +163,7 @@ impl<'a> Call<'a> {
                 self.scratch[slack..].as_mut_ptr()
             }
             // SAFETY: as below.
-            None => return unsafe { run_pooled(plan, self.reservation, backend, input, output) },
+            None => return unsafe { run_pooled(plan, self.reservation, backend, (input, output)) },
         };
         // SAFETY: the caller vouches for the planes, and the workspace is checked and borrowed.
         unsafe { backend.execute(plan.queue.backend(), &Operands::new(input, output, workspace)) }
@@ -206,8 +210,7 @@ unsafe fn run_pooled(
     plan: &PlanInner,
     reservation: Option<&Reservation>,
     backend: &dyn DynPlan,
-    input: [*mut u8; 2],
-    output: [*mut u8; 2],
+    (input, output): Planes,
 ) -> Result<()> {
     workspace::lend(plan, reservation, |lent| {
         let workspace = workspace::workspace_in(&mut lent.workspace, plan)?;

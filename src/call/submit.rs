@@ -96,8 +96,7 @@ pub(super) unsafe fn to_device(
 pub(super) unsafe fn raw(
     call: Call<'_>,
     backend: &dyn DynPlan,
-    input: [*mut u8; 2],
-    output: [*mut u8; 2],
+    (input, output): super::Planes,
 ) -> Result<()> {
     // SAFETY: the caller vouches for the planes.
     with_temporaries(&call, |lent, capture| unsafe {

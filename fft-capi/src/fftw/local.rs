@@ -73,6 +73,11 @@ impl Local {
         })
     }
 
+    #[cold]
+    fn unplanned_runner(&self, sharing: Sharing) -> Result<&Runner> {
+        self.runner(sharing, &self.descriptor.clone().expected_calls(1))
+    }
+
     /// If it fails, it says why and aborts.
     ///
     /// # Safety
@@ -83,7 +88,7 @@ impl Local {
         let outcome = contained(|| {
             let runner = match self.runners[sharing as usize].get() {
                 Some(runner) => runner,
-                None => self.runner(sharing, &self.descriptor.clone().expected_calls(1))?,
+                None => self.unplanned_runner(sharing)?,
             };
             // SAFETY: the caller vouches for the arrays, and the runner is for the way that they share.
             unsafe { runner.run(arrays.moved_back(self.lead), None, None) }
