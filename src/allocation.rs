@@ -80,17 +80,34 @@ impl Allocation {
 
     /// Overwrites the start with `data`, after the work that uses it.
     pub(crate) fn write(&mut self, data: &[u8]) -> Result<()> {
-        let data = &data[..data.len().min(self.bytes)];
-        self.wait(Access::Write)?;
-        // SAFETY: both hold `data.len()` bytes; earlier uses have ended, and `&mut` bars more.
-        unsafe { self.queue.backend().upload(data.as_ptr(), self.address, data.len()) }
+        // SAFETY: `&mut` bars any other use.
+        unsafe { self.write_at(0, data) }
     }
 
-    /// Copies the start into `data`, after the work that writes it.
-    pub(crate) fn read(&self, data: &mut [u8]) -> Result<()> {
-        let bytes = data.len().min(self.bytes);
+    /// The same from byte `start`.
+    ///
+    /// # Safety
+    /// The caller has those bytes exclusively.
+    pub(crate) unsafe fn write_at(&self, start: usize, data: &[u8]) -> Result<()> {
+        let bytes = data.len().min(self.bytes - start);
+        self.wait(Access::Write)?;
+        // SAFETY: both hold `bytes`; earlier uses have ended, and the caller bars more.
+        unsafe {
+            self.queue.backend().upload(data.as_ptr(), self.address.wrapping_add(start), bytes)
+        }
+    }
+
+    /// Copies from byte `start` into `data`, after the work that writes it.
+    pub(crate) fn read(&self, start: usize, data: &mut [u8]) -> Result<()> {
+        let bytes = data.len().min(self.bytes - start);
         self.wait(Access::Read)?;
-        // SAFETY: both hold `bytes`; an earlier write has ended, and `&self` bars another.
-        unsafe { self.queue.backend().download(self.address, data.as_mut_ptr(), bytes) }
+        // SAFETY: both hold `bytes`; an earlier write has ended, and the caller's borrow of them bars another.
+        unsafe {
+            self.queue.backend().download(
+                self.address.wrapping_add(start),
+                data.as_mut_ptr(),
+                bytes,
+            )
+        }
     }
 }

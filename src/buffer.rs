@@ -1,20 +1,21 @@
 //! Typed memory on a device.
 
 use std::any::type_name;
-use std::fmt;
+use std::borrow::Cow;
 use std::marker::PhantomData;
+use std::{fmt, slice};
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::Pod;
 
 use crate::allocation::Allocation;
 use crate::in_flight::Access;
-use crate::{DeviceInfo, Error, Result};
+use crate::{DeviceInfo, Result};
 
 /// An array of `E` in a device's memory, from [`Device::zeros`](crate::Device::zeros) or
 /// [`Device::upload`](crate::Device::upload).
 ///
 /// It knows the work that is in flight on it: reading it, using it on another queue and dropping it
-/// each wait as long as they must.
+/// each wait as long as they must. A [`Queue`](crate::Queue#arithmetic) fills, copies, multiplies and adds buffers.
 pub struct Buffer<E> {
     pub(crate) allocation: Allocation,
     element: PhantomData<E>,
@@ -53,22 +54,39 @@ impl<E: Pod> Buffer<E> {
 
     /// Replaces the contents with `data`, which must be as long.
     pub fn write(&mut self, data: &[E]) -> Result<()> {
-        self.check_length(data)?;
-        self.allocation.write(cast_slice(data))
+        self.view_mut(..)?.write(data)
     }
 
     /// Copies the contents into `data`, which must be as long.
     pub fn read(&self, data: &mut [E]) -> Result<()> {
-        self.check_length(data)?;
-        self.allocation.read(cast_slice_mut(data))
+        self.whole().read(data)
     }
 
     /// Copies the contents to the host.
     pub fn to_vec(&self) -> Result<Vec<E>> {
-        let mut data = bytemuck::try_zeroed_vec(self.len())
-            .map_err(|()| Error::out_of_memory(self.allocation.bytes))?;
-        self.read(&mut data)?;
-        Ok(data)
+        self.whole().to_vec()
+    }
+
+    /// The contents on the host: borrowed if they are there already, and else copied.
+    pub fn contents(&self) -> Result<Cow<'_, [E]>> {
+        self.as_slice()
+            .map_or_else(|| self.to_vec().map(Cow::Owned), |slice| Ok(Cow::Borrowed(slice)))
+    }
+
+    /// The elements themselves, if the device [runs on the host](crate::Device::runs_on_host).
+    pub fn as_slice(&self) -> Option<&[E]> {
+        // SAFETY: it is initialised, aligned host memory with no work in flight, and `&self` bars writing.
+        self.is_on_host().then(|| unsafe { slice::from_raw_parts(self.address(), self.len()) })
+    }
+
+    /// The same, for writing.
+    pub fn as_mut_slice(&mut self) -> Option<&mut [E]> {
+        // SAFETY: as above, and `&mut self` bars any other use.
+        self.is_on_host().then(|| unsafe { slice::from_raw_parts_mut(self.address(), self.len()) })
+    }
+
+    fn is_on_host(&self) -> bool {
+        self.allocation.queue.context().runs_on_host
     }
 
     /// Views the same memory as another type, as the two sides of an in-place real transform need.
@@ -78,14 +96,6 @@ impl<E: Pod> Buffer<E> {
     pub fn cast<F: Pod>(self) -> Buffer<F> {
         const { assert!(size_of::<F>() > 0 && align_of::<F>() <= align_of::<E>()) };
         Buffer { allocation: self.allocation, element: PhantomData }
-    }
-
-    fn check_length(&self, data: &[E]) -> Result<()> {
-        if data.len() == self.len() {
-            return Ok(());
-        }
-        let rule = format!("must equal the buffer's, {}", self.len());
-        Err(Error::invalid("slice length", data.len(), rule))
     }
 }
 

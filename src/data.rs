@@ -1,13 +1,15 @@
 //! What a plan runs on: host arrays, device buffers, and pairs of them.
 
+use std::ops::Range;
+
 use crate::allocation::Allocation;
-use crate::{Buffer, Element, Precision};
+use crate::{Buffer, BufferView, BufferViewMut, Element, Precision, Queue, Result};
 
 /// Numbers that a plan can read.
 ///
 /// | Layout | Pass |
 /// |---|---|
-/// | Interleaved | A slice, array, `Vec`, `Box` or [`Buffer`] of `Complex<T>` |
+/// | Interleaved | A slice, array, `Vec`, `Box`, [`Buffer`] or view of one, of `Complex<T>` |
 /// | Real | The same, of `T` |
 /// | Planar | A pair `(re, im)` of those, of `T`: owned, or as in `&(&re, &im)` |
 ///
@@ -17,6 +19,14 @@ pub trait Data: sealed::Describe {}
 /// Numbers that a plan can write: any [`Data`] that is not behind a shared reference.
 pub trait DataMut: Data + sealed::DescribeMut {}
 
+/// One array of real or interleaved complex numbers: any [`Data`] but a pair of planes. Its `Element` is the type of those.
+pub trait Operand: sealed::Array {}
+
+/// One that can be written.
+pub trait OperandMut: Operand + sealed::ArrayMut {}
+
+impl<A: sealed::Array + ?Sized> Operand for A {}
+impl<A: sealed::ArrayMut + ?Sized> OperandMut for A {}
 impl<D: sealed::Describe + ?Sized> Data for D {}
 impl<D: sealed::DescribeMut + ?Sized> DataMut for D {}
 
@@ -43,6 +53,10 @@ impl<'a> Argument<'a> {
         Self { precision: E::PRECISION, is_complex: E::IS_COMPLEX, first, second }
     }
 
+    pub(crate) fn of<A: Operand + ?Sized>(array: &'a A) -> Self {
+        Self::new::<A::Element>(array.plane(), None)
+    }
+
     #[inline(always)]
     pub(crate) fn planes(&self) -> [Option<Plane<'a>>; 2] {
         [Some(self.first), self.second]
@@ -56,23 +70,59 @@ impl<'a> Plane<'a> {
     }
 
     #[inline(always)]
-    fn device<E: Element>(buffer: &'a Buffer<E>) -> Self {
-        let whole = Self::host(buffer.allocation.address, buffer.len() * size_of::<E>());
-        Self { allocation: Some(&buffer.allocation), ..whole }
+    pub(crate) fn of(allocation: &'a Allocation) -> Self {
+        Self { address: allocation.address, bytes: allocation.bytes, allocation: Some(allocation) }
+    }
+
+    #[inline(always)]
+    fn device<E: Element>(view: BufferView<'a, E>) -> Self {
+        Self {
+            address: view.address().cast(),
+            bytes: view.len() * size_of::<E>(),
+            allocation: Some(view.allocation),
+        }
+    }
+
+    /// Some of its elements, which are of `E`.
+    pub(crate) fn slice<E>(self, elements: Range<usize>) -> Self {
+        assert!(elements.end <= self.bytes / size_of::<E>());
+        Self {
+            address: self.address.wrapping_add(elements.start * size_of::<E>()),
+            bytes: elements.len() * size_of::<E>(),
+            ..self
+        }
+    }
+
+    /// Refuses it, as `name`, if it is on another device than `queue`.
+    #[inline]
+    pub(crate) fn check_device(&self, name: &'static str, queue: &Queue) -> Result<()> {
+        self.allocation.map_or(Ok(()), |allocation| {
+            queue.context().check_owns(name, allocation.queue.context())
+        })
     }
 }
 
 /// Calls trust the addresses that these traits give, so no other crate may implement them.
 pub(crate) mod sealed {
-    use super::{Argument, Buffer, Element, Plane};
+    use super::{Argument, Buffer, BufferView, BufferViewMut, Element, Plane};
 
     pub trait Array {
         type Element: Element;
         fn plane(&self) -> Plane<'_>;
+
+        #[inline(always)]
+        fn given_shape(&self) -> Option<&[usize]> {
+            None
+        }
     }
 
     pub trait ArrayMut: Array {
         fn plane_mut(&mut self) -> Plane<'_>;
+
+        #[inline(always)]
+        fn shaped_plane_mut(&mut self) -> (Plane<'_>, Option<&[usize]>) {
+            (self.plane_mut(), None)
+        }
     }
 
     pub trait Describe {
@@ -116,14 +166,39 @@ pub(crate) mod sealed {
 
         #[inline(always)]
         fn plane(&self) -> Plane<'_> {
-            Plane::device(self)
+            Plane::device(self.whole())
         }
     }
 
     impl<E: Element> ArrayMut for Buffer<E> {
         #[inline(always)]
         fn plane_mut(&mut self) -> Plane<'_> {
-            Plane::device(self)
+            Plane::device(self.whole())
+        }
+    }
+
+    impl<E: Element> Array for BufferView<'_, E> {
+        type Element = E;
+
+        #[inline(always)]
+        fn plane(&self) -> Plane<'_> {
+            Plane::device(*self)
+        }
+    }
+
+    impl<E: Element> Array for BufferViewMut<'_, E> {
+        type Element = E;
+
+        #[inline(always)]
+        fn plane(&self) -> Plane<'_> {
+            Plane::device(self.view)
+        }
+    }
+
+    impl<E: Element> ArrayMut for BufferViewMut<'_, E> {
+        #[inline(always)]
+        fn plane_mut(&mut self) -> Plane<'_> {
+            Plane::device(self.view)
         }
     }
 
@@ -134,6 +209,11 @@ pub(crate) mod sealed {
         fn plane(&self) -> Plane<'_> {
             A::plane(self)
         }
+
+        #[inline(always)]
+        fn given_shape(&self) -> Option<&[usize]> {
+            A::given_shape(self)
+        }
     }
 
     impl<A: Array + ?Sized> Array for &mut A {
@@ -143,12 +223,22 @@ pub(crate) mod sealed {
         fn plane(&self) -> Plane<'_> {
             A::plane(self)
         }
+
+        #[inline(always)]
+        fn given_shape(&self) -> Option<&[usize]> {
+            A::given_shape(self)
+        }
     }
 
     impl<A: ArrayMut + ?Sized> ArrayMut for &mut A {
         #[inline(always)]
         fn plane_mut(&mut self) -> Plane<'_> {
             A::plane_mut(self)
+        }
+
+        #[inline(always)]
+        fn shaped_plane_mut(&mut self) -> (Plane<'_>, Option<&[usize]>) {
+            A::shaped_plane_mut(self)
         }
     }
 

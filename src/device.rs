@@ -208,6 +208,13 @@ impl PlanMaker for Device {
     type Plan = Plan;
 
     fn plan(&self, descriptor: &Descriptor) -> Result<Plan> {
+        if descriptor.kind().is_filter() {
+            return Err(Error::invalid(
+                "kind",
+                descriptor.kind(),
+                "needs a kernel: plan it with `Filter::new`",
+            ));
+        }
         self.cached_plan(descriptor).map(Plan::new)
     }
 }

@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::ffi::c_void;
 
-use fft_core::backend::{self, Capture, HostFunction, Memory, Operands};
+use fft_core::backend::engine::Engine;
+use fft_core::backend::{self, Arithmetic, Capture, Formula, HostFunction, Memory, Operands};
 
 use crate::{Error, Result, Step};
 use fft_core::Problem;
@@ -16,6 +17,17 @@ pub(crate) trait DynDevice: Send + Sync {
     unsafe fn wrap_queue(&self, handle: *mut c_void) -> Result<Box<dyn DynQueue>>;
     fn build(&self, problem: &Problem) -> Result<Box<dyn DynPlan>>;
     fn can_weight_ends(&self) -> bool;
+    fn engine(&self) -> Option<&dyn Engine>;
+    fn prepare(&self, formula: &Formula) -> Result<()>;
+
+    /// # Safety
+    /// As [`backend::Device::compute`], and `queue` comes from this device.
+    unsafe fn compute(
+        &self,
+        queue: &dyn DynQueue,
+        arithmetic: &Arithmetic,
+        operands: [*mut u8; 4],
+    ) -> Result<()>;
 }
 
 impl<D: backend::Device> DynDevice for D {
@@ -46,6 +58,26 @@ impl<D: backend::Device> DynDevice for D {
 
     fn can_weight_ends(&self) -> bool {
         <D::Plan as backend::Plan>::can_weight_ends()
+    }
+
+    fn engine(&self) -> Option<&dyn Engine> {
+        D::engine(self)
+    }
+
+    fn prepare(&self, formula: &Formula) -> Result<()> {
+        D::prepare(self, formula)
+    }
+
+    unsafe fn compute(
+        &self,
+        queue: &dyn DynQueue,
+        arithmetic: &Arithmetic,
+        operands: [*mut u8; 4],
+    ) -> Result<()> {
+        // SAFETY: a device makes one type of queue. The caller vouches for the rest.
+        unsafe {
+            D::compute(self, &*std::ptr::from_ref(queue).cast::<D::Queue>(), arithmetic, operands)
+        }
     }
 }
 

@@ -18,10 +18,13 @@
 //! | Call `fft`, `rfft` or `dct` on an array, as in NumPy | `array` |
 //! | Speed up code that was written for rustfft | `rustfft` |
 //! | Say what to compute, and how the data is laid out | [`Descriptor`] |
+//! | Pad the input, crop the output, or apply a window | [`Extent`], [`Window`] |
+//! | Convolve, correlate, or multiply by a spectrum | [`Filter`], [`StreamingFilter`] |
 //! | Choose where | [`Device`], [`backends`] |
 //! | Run it | [`Plan`], on any [`Data`] |
 //! | Run it without allocating or waiting, as in an audio callback | [`Plan::reserve_workspace`] |
 //! | Keep data on a device, and not wait for each call | [`Buffer`], [`Queue`], [`Call`] |
+//! | Multiply, add, fill and copy there | [`Queue`'s arithmetic](Queue#arithmetic), [`Buffer::view`] |
 //! | Copy to and from a device while it computes | [`PinnedBuffer`] |
 //! | Read both sides of an in-place real transform | [`as_complex`], [`as_real`], [`Buffer::cast`] |
 //! | Keep what measured planning finds | `wisdom` |
@@ -54,11 +57,14 @@ struct RealTimePage;
 struct ArraysPage;
 
 mod allocation;
+mod arithmetic;
 #[cfg(feature = "ndarray")]
 pub mod array;
 mod buffer;
+mod buffer_view;
 mod cache;
 mod call;
+mod composite;
 #[cfg(feature = "cufft")]
 mod cudarc_stream;
 mod data;
@@ -66,6 +72,7 @@ mod device;
 mod erased;
 #[doc(hidden)]
 pub mod file;
+mod filter;
 mod in_flight;
 mod inherited;
 mod orthonormal;
@@ -82,7 +89,9 @@ mod views;
 pub mod wisdom;
 mod workspace;
 
+pub use arithmetic::{Shaped, shaped};
 pub use buffer::Buffer;
+pub use buffer_view::{BufferView, BufferViewMut};
 pub use bytemuck::Pod;
 pub use call::Call;
 /// The release of cudarc whose streams and slices [`CudarcStream`] takes.
@@ -90,15 +99,16 @@ pub use call::Call;
 pub use cudarc;
 #[cfg(feature = "cufft")]
 pub use cudarc_stream::{CudarcData, CudarcDataMut, CudarcStream};
-pub use data::{Data, DataMut};
+pub use data::{Data, DataMut, Operand, OperandMut};
 pub use device::Device;
 pub use fft_core::backend::{self, DeviceInfo, DeviceKind};
 pub use fft_core::lowering;
 pub use fft_core::{
-    ArrayType, Complex, Descriptor, Element, EmbeddedWork, Error, Hints, Layout, MAX_AXES, Norm,
-    OptimizeStrategy, Placement, PlanKind, PlanMaker, Precision, R2rKind, Real, Result, Step,
-    StepBuffer, f16,
+    ArrayType, Complex, Descriptor, Element, EmbeddedWork, Error, Extent, Hints, Layout, MAX_AXES,
+    Norm, OptimizeStrategy, Placement, PlanKind, PlanMaker, Precision, R2rKind, Real, Response,
+    Result, Step, StepBuffer, Window, f16,
 };
+pub use filter::{Filter, FilterBuilder, Mode, StreamingFilter};
 pub use pinned::PinnedBuffer;
 pub use plan::Plan;
 pub use queue::{Event, Queue};

@@ -6,12 +6,24 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use fft_core::backend::{ALIGNMENT, HostFunction, Operands};
+use fft_core::backend::{ALIGNMENT, HostFunction, Operands, Problem};
 
 use crate::erased::{DynDevice, DynPlan, DynQueue};
 use crate::{ArrayType, Descriptor, Layout, PlanKind, R2rKind, Result, Step, StepBuffer};
 
-pub(crate) struct Orthonormal {
+/// The backend's plan for `problem`, which is that of `descriptor`, with scaled copies around it if it needs them.
+pub(crate) fn build_on(
+    device: &dyn DynDevice,
+    descriptor: &Descriptor,
+    problem: &Problem,
+) -> Result<Box<dyn DynPlan>> {
+    match problem.has_weighted_ends() && !device.can_weight_ends() {
+        true => Orthonormal::build(device, descriptor),
+        false => device.build(problem),
+    }
+}
+
+struct Orthonormal {
     parts: Vec<Part>,
     workspace_bytes: usize,
 }
@@ -24,7 +36,7 @@ struct Part {
 
 impl Orthonormal {
     /// `descriptor` is valid, is not empty, and weights some end.
-    pub fn build(device: &dyn DynDevice, descriptor: &Descriptor) -> Result<Box<dyn DynPlan>> {
+    fn build(device: &dyn DynDevice, descriptor: &Descriptor) -> Result<Box<dyn DynPlan>> {
         // The copy lies after the workspace of the parts, whose size is only known once they are built.
         let needed = |parts: &[Part]| parts.iter().map(|it| it.plan.workspace_bytes()).max();
         let mut start = 0;

@@ -4,17 +4,20 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use fft_core::backend::HostFunction;
+use fft_core::backend::{HostFunction, Number};
 use fft_core::float_mode::FloatMode;
 
 use crate::call::Signature;
+use crate::data::Argument;
 use crate::erased::DynPlan;
 use crate::in_flight::InFlight;
 use crate::inherited::Handle;
-use crate::orthonormal::Orthonormal;
 use crate::workspace::{Pool, Reservation};
-use crate::{Buffer, Call, Data, DataMut, Descriptor, DeviceInfo, Queue, Result, Step};
-use crate::{selection, verbose};
+use crate::{
+    Buffer, Call, Data, DataMut, Descriptor, DeviceInfo, Error, PlanKind, Queue, Response, Result,
+    Step,
+};
+use crate::{composite, orthonormal, selection, verbose};
 
 /// A transform planned for one device, from [`Descriptor::plan`].
 ///
@@ -36,6 +39,7 @@ pub(crate) struct PlanInner {
     /// `None` for a batch of zero.
     pub backend: Option<Handle<dyn DynPlan>>,
     pub function: Option<HostFunction>,
+    pub preparation: Option<Box<Preparation>>,
     pub pool: Pool,
     pub workspace_bytes: usize,
     table_bytes: usize,
@@ -54,35 +58,109 @@ impl PlanInner {
         // Other threads will get this plan, so this one's rounding must not get into its scale or tables.
         let _mode = FloatMode::DEFAULT.enter();
         let problem = descriptor.validate()?;
-        let build = || match problem.has_weighted_ends() && !context.backend.can_weight_ends() {
-            true => Orthonormal::build(&*context.backend, descriptor),
-            false => context.backend.build(&problem),
+        let build = || match problem.is_composite() {
+            true => composite::build(queue, descriptor),
+            false => orthonormal::build_on(&*context.backend, descriptor, &problem)
+                .map(|plan| (plan, None)),
         };
-        let backend = selection::require(&context.info, problem.precision())
+        let built = selection::require(&context.info, problem.precision())
             .and_then(|()| (!problem.is_empty()).then(|| context.making_room(build)).transpose())
             .inspect_err(|error| {
                 verbose::say(|| format!("{} declined {descriptor}: {error}", context.info));
             })?;
-        let plan = Arc::new(Self {
-            in_flight: InFlight::default(),
-            workspace_bytes: backend.as_ref().map_or(0, |plan| plan.workspace_bytes()),
-            table_bytes: backend.as_ref().map_or(0, |plan| plan.table_bytes()),
-            function: backend.as_ref().and_then(|plan| plan.as_function()),
-            backend: backend.map(|plan| context.own(plan)),
-            pool: Pool::default(),
-            signature: Signature::new(&problem),
-            descriptor: descriptor.with_explicit_layouts(),
-            runs_on_host: context.runs_on_host,
-            was_recalled: AtomicBool::new(false),
-            queue: queue.clone(),
-        });
+        let (backend, preparation) = built.unzip();
+        let mut plan = Self::of(backend, Signature::new(&problem), descriptor, queue);
+        if let Some((backend, spectrum_bytes)) = preparation.flatten() {
+            let preparation = Preparation::new(descriptor, spectrum_bytes, |it| {
+                Self::of(Some(backend), it, descriptor, queue)
+            });
+            plan.workspace_bytes = plan.workspace_bytes.max(preparation.plan.workspace_bytes);
+            plan.preparation = Some(Box::new(preparation));
+        }
+        let plan = Arc::new(plan);
         verbose::say(|| format!("planned {}", Plan::new(plan.clone()).explain()));
         Ok(plan)
     }
 
+    fn of(
+        backend: Option<Box<dyn DynPlan>>,
+        signature: Signature,
+        descriptor: &Descriptor,
+        queue: &Queue,
+    ) -> Self {
+        Self {
+            in_flight: InFlight::default(),
+            workspace_bytes: backend.as_ref().map_or(0, |plan| plan.workspace_bytes()),
+            table_bytes: backend.as_ref().map_or(0, |plan| plan.table_bytes()),
+            function: backend.as_ref().and_then(|plan| plan.as_function()),
+            backend: backend.map(|plan| queue.context().own(plan)),
+            preparation: None,
+            pool: Pool::default(),
+            signature,
+            descriptor: descriptor.with_explicit_layouts(),
+            runs_on_host: queue.context().runs_on_host,
+            was_recalled: AtomicBool::new(false),
+            queue: queue.clone(),
+        }
+    }
+
     /// The memory that keeping this plan keeps, or will once it has run.
     pub fn retained_bytes(&self) -> usize {
-        self.table_bytes.saturating_add(self.pool.bytes().max(self.workspace_bytes))
+        let staged_kernels = self.preparation.as_ref().map_or(0, |it| it.plan.pool.bytes());
+        self.table_bytes
+            .saturating_add(self.pool.bytes().max(self.workspace_bytes))
+            .saturating_add(staged_kernels)
+    }
+}
+
+/// The plan that makes a filter's spectrum of its kernel. It runs on the filter's workspace.
+pub(crate) struct Preparation {
+    pub plan: PlanInner,
+    /// The kernel's type, and its elements.
+    pub number: Number,
+    len: usize,
+    pub spectrum_bytes: usize,
+}
+
+impl Preparation {
+    fn new(
+        filter: &Descriptor,
+        spectrum_bytes: usize,
+        plan: impl FnOnce(Signature) -> PlanInner,
+    ) -> Self {
+        let is_complex =
+            filter.kind() == PlanKind::ComplexFilter || *filter.response() == Response::Spectrum;
+        let number = Number { precision: filter.precision(), is_complex };
+        let len = filter.kernel_batch_lengths().into_iter().chain(filter.kernel_shape()).product();
+        Self {
+            plan: plan(Signature::of_preparation(number, [len * number.bytes(), spectrum_bytes])),
+            number,
+            len,
+            spectrum_bytes,
+        }
+    }
+
+    /// Refuses a kernel of another length or precision, or one that is complex and must not be.
+    pub fn check(&self, kernel: &Argument<'_>) -> Result<()> {
+        let given = Number { precision: kernel.precision, is_complex: kernel.is_complex };
+        if given.precision != self.number.precision {
+            return Err(Error::invalid(
+                "kernel precision",
+                given.precision,
+                format!("must be the filter's, {}", self.number.precision),
+            ));
+        }
+        if given.is_complex && !self.number.is_complex {
+            return Err(Error::invalid("kernel", "complex", "must be real, since the data is"));
+        }
+        match kernel.first.bytes / given.bytes() {
+            len if len == self.len => Ok(()),
+            len => Err(Error::invalid(
+                "kernel length",
+                len,
+                format!("must be {}, for its shape", self.len),
+            )),
+        }
     }
 }
 

@@ -83,6 +83,14 @@ enum {
     ANYFFT_SPECTRUM_DISTANCES = 222,
     ANYFFT_SPECTRUM_OFFSETS = 223,
 
+    /* The part of each axis that a side holds; by default all of it. The rest of an input is zero,
+     * and the rest of an output is not wanted. Each axis has two numbers: its first index and a
+     * count, or ANYFFT_LOWEST_FREQUENCIES and the length of the smaller transform whose spectrum
+     * this is. If that length is even, its Nyquist bin is zero, whatever an input has there.
+     * Strides and their defaults are then those of the elements that are held. */
+    ANYFFT_SIGNAL_EXTENTS = 214,
+    ANYFFT_SPECTRUM_EXTENTS = 224,
+
     /* Promises that can save a pass: 0, the default, or 1. */
     ANYFFT_DISPOSABLE_INPUT = 230, /* a transform may overwrite its input, const or not */
     ANYFFT_HERMITIAN_INPUT = 231,  /* a real transform's spectrum is that of a real signal */
@@ -95,13 +103,15 @@ enum {
     ANYFFT_OPTIMIZE = 244
 };
 
+enum { ANYFFT_LOWEST_FREQUENCIES = -1 };
+
 /* That of the library, such as "0.1.0". */
 const char *anyfft_version(void);
 
 /* Why this thread's last failed call failed. The text lasts until its next one. */
 const char *anyfft_last_error(void);
 
-/* If either fails, *descriptor is NULL. A token's scale is that of its own direction. */
+/* If either fails, *descriptor is NULL. A token's scale and window are its own direction's. */
 anyfft_status anyfft_create(anyfft_descriptor **descriptor, int domain, int precision, size_t rank,
                             const int64_t *lengths);
 anyfft_status anyfft_create_from_token(anyfft_descriptor **descriptor, const char *token);
@@ -114,6 +124,11 @@ anyfft_status anyfft_set(anyfft_descriptor *descriptor, int parameter, int64_t v
 anyfft_status anyfft_set_list(anyfft_descriptor *descriptor, int parameter, const int64_t *values,
                               size_t count);
 anyfft_status anyfft_set_scale(anyfft_descriptor *descriptor, int direction, double factor);
+
+/* Multiplies that direction's input by a window as it is read. There is a weight for each element
+ * of one transform's input, in row-major order, and they are copied. A count of 0 removes it. */
+anyfft_status anyfft_set_window(anyfft_descriptor *descriptor, int direction, const double *weights,
+                                size_t count);
 
 /* Defaults are filled in. *count is what there is, a token's final zero included, even if that is
  * more than the capacity; that is an error unless the capacity is 0, which only asks. Otherwise

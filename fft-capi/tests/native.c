@@ -57,6 +57,45 @@ static void cosines_with_a_norm(void) {
     anyfft_destroy(it);
 }
 
+static void extents_and_a_window(void) {
+    const int64_t length = 8, middle[2] = {2, 2}, lowest[2] = {ANYFFT_LOWEST_FREQUENCIES, 4};
+    const double window[2] = {1, 0.5};
+    double signal[3] = {1, 4, 7}, spectrum[4][2] = {{0, 0}, {0, 0}, {9, 9}, {7, 7}};
+    int64_t held[2];
+    anyfft_descriptor *it;
+    OK(anyfft_create(&it, ANYFFT_REAL, ANYFFT_DOUBLE, 1, &length));
+    OK(anyfft_get_list(it, ANYFFT_SPECTRUM_EXTENTS, held, 2, NULL));
+    CHECK(held[0] == 0 && held[1] == 5);
+    OK(anyfft_set_list(it, ANYFFT_SIGNAL_EXTENTS, middle, 2));
+    OK(anyfft_set_list(it, ANYFFT_SPECTRUM_EXTENTS, lowest, 2));
+    OK(anyfft_get_list(it, ANYFFT_SPECTRUM_EXTENTS, held, 2, NULL));
+    CHECK(held[0] == ANYFFT_LOWEST_FREQUENCIES && held[1] == 4);
+    FAILS(anyfft_set_window(it, ANYFFT_FORWARD, window, 8), ANYFFT_INVALID, "2 elements");
+    OK(anyfft_set_window(it, ANYFFT_FORWARD, window, 2));
+    OK(anyfft_commit(it, NULL, ANYFFT_HOST_POINTERS));
+
+    /* The windowed signal is 0, 0, 1, 2, 0, 0, 0, 0. */
+    OK(anyfft_compute(it, ANYFFT_FORWARD, signal, spectrum));
+    CHECK(close_to(spectrum[0][0], 3) && close_to(spectrum[1][1], -1 - sqrt(2)));
+    CHECK(spectrum[2][0] == 0 && spectrum[2][1] == 0 && spectrum[3][0] == 7);
+    spectrum[2][0] = NAN;
+    OK(anyfft_compute(it, ANYFFT_BACKWARD, spectrum, signal));
+    CHECK(close_to(signal[0], 5 + 2 * sqrt(2)) && signal[2] == 7);
+
+    const int64_t too_far[2] = {7, 2};
+    FAILS(anyfft_set(it, ANYFFT_SIGNAL_EXTENTS, 2), ANYFFT_INVALID, "two numbers for each axis");
+    OK(anyfft_set_list(it, ANYFFT_SIGNAL_EXTENTS, too_far, 2));
+    FAILS(anyfft_commit(it, NULL, ANYFFT_HOST_POINTERS), ANYFFT_INVALID, "passes the end");
+    anyfft_destroy(it);
+
+    it = committed("real_forward_len_4_double_window_bartlett");
+    const double ones[4] = {1, 1, 1, 1};
+    OK(anyfft_compute(it, ANYFFT_FORWARD, ones, spectrum));
+    CHECK(close_to(spectrum[0][0], 2));
+    anyfft_destroy(it);
+    FAILS(anyfft_create_from_token(&it, "real_filter_len_4_double"), ANYFFT_UNSUPPORTED, "filter");
+}
+
 static void overlapping_frames_go_one_way(void) {
     anyfft_descriptor *it = committed("real_forward_len_2_double_op_batch_2_idist_1");
     double signal[3] = {1, 2, 4}, spectra[8];
@@ -237,6 +276,7 @@ int main(void) {
     there_and_back_in_place();
     planar_with_gaps();
     cosines_with_a_norm();
+    extents_and_a_window();
     overlapping_frames_go_one_way();
     every_parameter();
     errors();

@@ -14,6 +14,7 @@ pub mod backend;
 mod descriptor;
 mod element;
 mod error;
+mod extent;
 #[doc(hidden)]
 pub mod float_mode;
 #[doc(hidden)]
@@ -23,21 +24,26 @@ pub mod lowering;
 mod names;
 mod problem;
 mod r2r;
+mod response;
 #[cfg(feature = "serde")]
 mod serialization;
 mod step;
 mod vocabulary;
+mod window;
 
 pub use descriptor::{Descriptor, Layout, PlanMaker};
 pub use element::{Element, Real};
 pub use error::{Error, Result};
+pub use extent::Extent;
 pub use half::f16;
 pub use hints::Hints;
 pub use num_complex::Complex;
 pub use problem::{Axis, MAX_AXES, Problem, Side};
 pub use r2r::R2rKind;
+pub use response::Response;
 pub use step::{EmbeddedWork, Step, StepBuffer};
 pub use vocabulary::{ArrayType, Norm, OptimizeStrategy, Placement, PlanKind, Precision};
+pub use window::Window;
 
 #[doc(hidden)]
 pub use {names::parse_name, problem::Loop};

@@ -124,6 +124,10 @@ named_enum! {
         RealToReal = "real_to_real",
         /// No transform: elements move from one layout to another, scaled if asked.
         Copy = "copy",
+        /// Complex to complex: a transform, a product with a kernel's spectrum, and the inverse transform.
+        ComplexFilter = "complex_filter",
+        /// The same, from real to real.
+        RealFilter = "real_filter",
     }
 }
 
@@ -133,16 +137,21 @@ impl PlanKind {
         matches!(self, Self::ComplexInverse | Self::RealInverse)
     }
 
+    /// Whether it needs a kernel.
+    pub const fn is_filter(self) -> bool {
+        matches!(self, Self::ComplexFilter | Self::RealFilter)
+    }
+
     /// The array types that the input and the output may have, each with its default first.
     pub(crate) const fn array_types(self) -> [&'static [ArrayType]; 2] {
         use ArrayType::*;
         const COMPLEX: &[ArrayType] = &[ComplexInterleaved, ComplexPlanar];
         const HERMITIAN: &[ArrayType] = &[HermitianInterleaved, HermitianPlanar];
         match self {
-            Self::ComplexForward | Self::ComplexInverse => [COMPLEX; 2],
+            Self::ComplexForward | Self::ComplexInverse | Self::ComplexFilter => [COMPLEX; 2],
             Self::RealForward => [&[Real], HERMITIAN],
             Self::RealInverse => [HERMITIAN, &[Real]],
-            Self::RealToReal => [&[Real]; 2],
+            Self::RealToReal | Self::RealFilter => [&[Real]; 2],
             Self::Copy => [&[ComplexInterleaved, ComplexPlanar, Real]; 2],
         }
     }

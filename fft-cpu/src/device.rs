@@ -1,11 +1,13 @@
 //! The engine, as a backend.
 
+use fft_core::backend::engine::Engine;
 use fft_core::backend::{
-    Backend, Device, DeviceInfo, DeviceKind, HostFunction, HostMemory, HostQueue, Memory, Operands,
-    Plan,
+    Arithmetic, Backend, Device, DeviceInfo, DeviceKind, HostFunction, HostMemory, HostQueue,
+    Memory, Operands, Plan,
 };
 use fft_core::{Error, Precision, Problem, Result, Step};
 
+use crate::arithmetic;
 use crate::driver::Program;
 use crate::simd::{NAME, Simd};
 
@@ -72,6 +74,7 @@ unsafe impl Device for CpuDevice {
     }
 
     fn build(&self, problem: &Problem) -> Result<CpuPlan> {
+        problem.require_plain("the engine")?;
         Ok(CpuPlan(Box::new(match problem.precision() {
             _ if problem.is_empty() => {
                 return Err(Error::unsupported("a batch of zero needs no plan"));
@@ -80,6 +83,21 @@ unsafe impl Device for CpuDevice {
             // Half precision is computed in single.
             _ => Program::new::<f32>(problem, self.simd)?,
         })))
+    }
+
+    unsafe fn compute(
+        &self,
+        _: &HostQueue,
+        arithmetic: &Arithmetic,
+        operands: [*mut u8; 4],
+    ) -> Result<()> {
+        // SAFETY: the caller keeps the same contract.
+        unsafe { arithmetic::compute(arithmetic, operands, self.simd) };
+        Ok(())
+    }
+
+    fn engine(&self) -> Option<&dyn Engine> {
+        Some(&self.simd)
     }
 }
 

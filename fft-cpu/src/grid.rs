@@ -101,7 +101,7 @@ pub struct Offsets {
 }
 
 impl Offsets {
-    fn new(loops: impl Iterator<Item = (usize, isize)>) -> Self {
+    pub fn new(loops: impl Iterator<Item = (usize, isize)>) -> Self {
         let loops: Vec<_> = loops.map(|(length, stride)| (0, length, stride)).collect();
         Self { remaining: loops.iter().map(|&(_, length, _)| length).product(), loops, offset: 0 }
     }

@@ -6,17 +6,21 @@
 //! | Module | Its job |
 //! |---|---|
 //! | `driver` | Any rank and layout, as one sweep for each axis, by estimate, timing or `wisdom` |
+//! | `filter` | Circular filters of any rank, with their transforms and their product fused |
 //! | `line` | The algorithms for contiguous lines of any length |
 //! | `recipe` | The choice of algorithm and radices, as plain data |
 //! | `columns`, `passes`, `transpose` | What lines and strided axes share |
 //! | `machine` | The caches, and what each kernel costs |
 
+mod arithmetic;
 #[cfg(feature = "calibration")]
 mod calibration;
 mod columns;
 mod compiled;
 mod device;
 mod driver;
+mod engine;
+mod filter;
 mod grid;
 mod line;
 mod machine;

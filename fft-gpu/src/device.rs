@@ -4,11 +4,12 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use fft_core::backend::{Device, DeviceInfo, Memory};
+use fft_core::backend::{Arithmetic, Device, DeviceInfo, Formula, Memory};
 use fft_core::lowering::needs::Verdict;
 use fft_core::lowering::{Activity, Kernel, Limits, Lowered, Primitive, Vendor};
 use fft_core::{Error, Problem, Result};
 
+use crate::arithmetic::ArithmeticKernels;
 use crate::kernel::GpuKernel;
 use crate::memory::GpuMemory;
 use crate::modules::Modules;
@@ -34,6 +35,7 @@ pub struct GpuDevice<L>(Arc<Shared>, PhantomData<L>);
 
 struct Shared {
     info: DeviceInfo,
+    arithmetic: ArithmeticKernels,
     modules: Modules,
     /// Zeroes new memory without waiting behind anyone's transforms.
     zeroing: GpuQueue,
@@ -54,7 +56,13 @@ impl<L> GpuDevice<L> {
         let driver = Box::new(open(api.device(index)?)?);
         let context = Arc::new(Context { api, driver, activity: Activity::default() });
         let zeroing = GpuQueue::new(&context)?;
-        let shared = Shared { info, modules: Modules::default(), zeroing, context };
+        let shared = Shared {
+            info,
+            arithmetic: ArithmeticKernels::default(),
+            modules: Modules::default(),
+            zeroing,
+            context,
+        };
         Ok(Self(Arc::new(shared), PhantomData))
     }
 
@@ -106,6 +114,27 @@ unsafe impl<L: FftLibrary> Device for GpuDevice<L> {
 
     fn build(&self, problem: &Problem) -> Result<Lowered<Self>> {
         Lowered::new(self, problem)
+    }
+
+    fn prepare(&self, formula: &Formula) -> Result<()> {
+        self.0.arithmetic.function(&self.0.context, &self.0.modules, formula).map(drop)
+    }
+
+    unsafe fn compute(
+        &self,
+        queue: &GpuQueue,
+        arithmetic: &Arithmetic,
+        operands: [*mut u8; 4],
+    ) -> Result<()> {
+        // SAFETY: the caller keeps the same contract.
+        unsafe {
+            self.0.arithmetic.launch(
+                (&self.0.context, &self.0.modules),
+                queue,
+                arithmetic,
+                operands,
+            )
+        }
     }
 }
 

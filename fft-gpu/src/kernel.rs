@@ -94,12 +94,8 @@ impl CompiledKernel {
         let geometry = Geometry::new(kernel.operation(), axes)?;
         let (operation, table_row_bytes) = (kernel.operation(), kernel.table_row_bytes());
         let formats = [kernel.source(), kernel.target()];
-        let (module, mut function) = (modules.get(context, formats)?, ptr::null_mut());
-        let name = geometry.entry_point().as_ptr();
-        context.within(|| {
-            // SAFETY: the module is loaded, and the name is a C string.
-            unsafe { context.api.runtime.function(&mut function, module.get(), name) }.check()
-        })?;
+        let module = modules.get(context, formats)?;
+        let function = module.function(geometry.entry_point())?;
         Ok(Self { function, module, geometry, formats, operation, table_row_bytes })
     }
 

@@ -1,5 +1,5 @@
-// Lowering's kernels, for NVRTC and hipRTC alike. `geometry/` chooses among them and fills in the
-// walk, and `program.rs` defines:
+// Lowering's kernels and element-wise arithmetic, for NVRTC and hipRTC alike. `geometry/` chooses
+// among the first and fills in the walk, and `modules.rs` defines:
 //
 //   SOURCE, TARGET   Half, float or double
 //   PARTS            1 for real data, 2 for complex
@@ -251,3 +251,107 @@ extern "C" __global__ void __launch_bounds__(THREADS)
         }
     }
 }
+
+#if PARTS == 1
+// The flags of an operand of element-wise arithmetic, and its description. `arithmetic.rs` has both.
+constexpr unsigned PRESENT = 1, COMPLEX = 2, HALF = 4, PAIRED = 8;
+
+struct Combination {
+    Count elements;
+    union {
+        Count bits;
+        Real value;
+    } factor[2];
+    unsigned rank;
+    unsigned conjugates;
+    unsigned kinds[4];
+    struct {
+        Count length;
+        Offset strides[4];
+    } axes[8];
+};
+
+struct Operands {
+    void *starts[4];
+};
+
+struct alignas(2 * sizeof(Real)) Pair {
+    Real re, im;
+};
+
+// A real number has no imaginary part, and not a zero one, which would turn infinities into NaN.
+struct Value {
+    Pair parts;
+    bool is_complex;
+};
+
+template <class Stored> __device__ inline Pair fetch(const void *start, Offset at, unsigned kind) {
+    const Stored *const parts = static_cast<const Stored *>(start);
+    if (kind & COMPLEX) return {Real(parts[2 * at]), Real(parts[2 * at + 1])};
+    return {Real(parts[at]), 0};
+}
+
+__device__ inline Value operand(const void *start, Offset at, unsigned kind) {
+    const Pair parts = kind & HALF     ? fetch<Half>(start, at, kind)
+                       : kind & PAIRED ? static_cast<const Pair *>(start)[at]
+                                       : fetch<Real>(start, at, kind);
+    return {parts, (kind & COMPLEX) != 0};
+}
+
+template <class Stored> __device__ inline void put(void *start, Offset at, unsigned kind, Pair x) {
+    Stored *const parts = static_cast<Stored *>(start);
+    if (kind & COMPLEX) parts[2 * at + 1] = Stored(x.im);
+    parts[kind & COMPLEX ? 2 * at : at] = Stored(x.re);
+}
+
+__device__ inline Value times(Value first, Value second) {
+    const Pair a = first.parts, b = second.parts;
+    if (!second.is_complex) return {{a.re * b.re, first.is_complex ? a.im * b.re : 0}, first.is_complex};
+    if (!first.is_complex) return {{a.re * b.re, a.re * b.im}, true};
+    return {{a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}, true};
+}
+
+// target = factor * x * y + z. Every branch is the same for all threads.
+extern "C" __global__ void __launch_bounds__(THREADS)
+    anyfft_combine(const Operands operands, const Combination job) {
+    const Value factor = {{job.factor[0].value, job.factor[1].value}, job.factor[1].value != 0};
+    const Count step = Count(gridDim.x) * THREADS;
+    for (Count item = Count(blockIdx.x) * THREADS + threadIdx.x; item < job.elements;
+         item += step) {
+        Offset at[4] = {};
+        Count rest = item;
+        for (unsigned axis = 0; axis < job.rank; ++axis) {
+            const Count outer = axis + 1 < job.rank ? rest / job.axes[axis].length : 0;
+            const Offset index = Offset(rest - outer * job.axes[axis].length);
+#pragma unroll
+            for (int each = 0; each < 4; ++each) {
+                at[each] += index * job.axes[axis].strides[each];
+            }
+            rest = outer;
+        }
+
+        Value value = factor;
+        if (job.kinds[0] & PRESENT) {
+            value = operand(operands.starts[0], at[0], job.kinds[0]);
+            if (job.kinds[1] & PRESENT) {
+                Value y = operand(operands.starts[1], at[1], job.kinds[1]);
+                if (job.conjugates) y.parts.im = -y.parts.im;
+                value = times(value, y);
+            }
+            if (factor.is_complex || factor.parts.re != 1) value = times(value, factor);
+        }
+        if (job.kinds[2] & PRESENT) {
+            const Pair z = operand(operands.starts[2], at[2], job.kinds[2]).parts;
+            value.parts = {value.parts.re + z.re, value.parts.im + z.im};
+        }
+
+        if (job.kinds[3] & HALF) {
+            put<Half>(operands.starts[3], at[3], job.kinds[3], value.parts);
+        } else if (job.kinds[3] & PAIRED) {
+            static_cast<Pair *>(operands.starts[3])[at[3]] = value.parts;
+        } else {
+            put<Real>(operands.starts[3], at[3], job.kinds[3], value.parts);
+        }
+    }
+}
+#endif

@@ -6,6 +6,7 @@
 //! events and lowering's kernels are written once here, over one table of functions. A vendor's crate
 //! adds a [`Driver`], for the few calls whose shapes differ, and an [`FftLibrary`].
 
+mod arithmetic;
 mod binding;
 mod compiler;
 mod context;
@@ -23,6 +24,7 @@ mod queue;
 mod relay;
 mod version;
 
+pub use arithmetic::Combination;
 pub use binding::{Dialect, Explain, Returned, Source, Status, Text, failure};
 pub use compiler::{RuntimeCompiler, fetch};
 pub use context::{Context, Owned};

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use crate::context::Owned;
 use crate::installation::build_of;
-use crate::{Context, KernelCache, geometry};
+use crate::{Context, KernelCache, ffi, geometry};
 
 const SOURCE: &CStr =
     match CStr::from_bytes_with_nul(concat!(include_str!("kernels.cu"), "\0").as_bytes()) {
@@ -33,6 +33,19 @@ impl Modules {
                 new.insert(Arc::new(module)).clone()
             }
         })
+    }
+}
+
+impl Owned {
+    /// An entry point of this, which is a module.
+    pub(crate) fn function(&self, name: &CStr) -> Result<ffi::Function> {
+        let (context, mut function) = (self.context(), std::ptr::null_mut());
+        // SAFETY: the module is loaded, and the name is a C string.
+        context.within(|| {
+            unsafe { context.api.runtime.function(&mut function, self.get(), name.as_ptr()) }
+                .check()
+        })?;
+        Ok(function)
     }
 }
 

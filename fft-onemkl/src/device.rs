@@ -3,11 +3,12 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use fft_core::backend::{Backend, Device, DeviceInfo, DeviceKind};
+use fft_core::backend::{Arithmetic, Backend, Device, DeviceInfo, DeviceKind, Formula};
 use fft_core::lowering::needs::Verdict;
 use fft_core::lowering::{Activity, Kernel, Limits, Lowered, Vendor};
 use fft_core::{Error, Problem, Result};
 
+use crate::arithmetic;
 use crate::compiler::{Kernels, Route};
 use crate::ffi::{Handle, Shim};
 use crate::kernel::{self, OneMklKernel};
@@ -140,6 +141,20 @@ unsafe impl Device for OneMklDevice {
 
     fn build(&self, problem: &Problem) -> Result<Lowered<Self>> {
         Lowered::new(self, problem)
+    }
+
+    fn prepare(&self, formula: &Formula) -> Result<()> {
+        arithmetic::kernel(&self.0, formula).map(drop)
+    }
+
+    unsafe fn compute(
+        &self,
+        queue: &OneMklQueue,
+        arithmetic: &Arithmetic,
+        operands: [*mut u8; 4],
+    ) -> Result<()> {
+        // SAFETY: the caller keeps the same contract.
+        unsafe { arithmetic::submit(&self.0, queue, arithmetic, operands) }
     }
 }
 

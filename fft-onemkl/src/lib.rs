@@ -8,6 +8,7 @@
 //! Memory is device USM, and a user's own queue is a pointer to a `sycl::queue`. What oneMKL does not
 //! take as it is goes through [`fft_core::lowering`], whose steps are kernels on the same device.
 
+mod arithmetic;
 mod compiler;
 mod device;
 mod ffi;

@@ -18,6 +18,7 @@ pub enum Function {
     Copy,
     Symmetrize,
     Blend,
+    Combine,
 }
 
 /// One function, from one precision to another. It is public for the tests with Intel's compiler.
@@ -33,7 +34,10 @@ impl Variant {
         let plain = [[Single; 2], [Double; 2]];
         let any = plain.into_iter().chain([[Half; 2], [Half, Single], [Single, Half]]);
         let any = any.flat_map(|pair| [(Function::Copy, pair), (Function::Blend, pair)]);
-        let all = any.chain(plain.map(|pair| (Function::Symmetrize, pair)));
+        let plain = plain
+            .into_iter()
+            .flat_map(|pair| [(Function::Symmetrize, pair), (Function::Combine, pair)]);
+        let all = any.chain(plain);
         all.map(|(function, precisions)| Self { function, precisions })
     }
 
@@ -47,6 +51,7 @@ impl Variant {
             Function::Copy => c"copy",
             Function::Symmetrize => c"symmetrize",
             Function::Blend => c"blend",
+            Function::Combine => c"combine",
         }
     }
 

@@ -1,4 +1,4 @@
-//! What both operators come down to: transforms along one axis of a 3-D view.
+//! What a DFT comes down to: transforms along one axis of a 3-D view.
 
 use anyfft::array::{Float, Scalar, Transform, fft, ifft, irfft, rfft};
 use anyfft::{Complex, Device};

@@ -1,11 +1,14 @@
 //! The STFT operator.
 
-use anyfft::array::Float;
+use anyfft::array::{Boundary, Scalar, Scaling, stft};
+use anyfft::{Complex, Window};
+use bytemuck::{cast_slice, cast_slice_mut};
+use ndarray::{ArrayView2, ArrayViewMut3};
+use num_traits::ToPrimitive;
 
 use crate::arguments::{check_opset, flag, known};
-use crate::lines::{Lines, Method};
+use crate::lines::Method;
 use crate::shape::{all_known, check_len, check_parts, complete};
-use crate::value::zeros;
 use crate::{Device, Error, Input, Result, Value};
 
 /// A checked STFT node, of opset 17 or later.
@@ -175,16 +178,21 @@ impl<'a> Stft<'a> {
         let (samples, is_complex) = (shape[1], shape.get(2) == Some(&2));
         let length = window_length.or(self.length.or(None)).unwrap_or(samples);
         let step = known("frame_step", self.step)?.min(samples);
-        let frames = Lines::packed([shape[0], output_shape[1], length], 2, length, is_complex);
-        let overlapping = Lines { strides: [samples, step, 1], ..frames };
-        let signal = T::widen(signal)?;
-        T::fill(output, |output| match window {
-            None => self.method.run(&overlapping, &signal, output),
-            Some(window) => self.method.run(
-                &frames,
-                &windowed(&overlapping, &signal, &T::widen(window)?)?,
-                output,
-            ),
+        let window = window.map(T::widen).transpose()?.map_or(Window::Boxcar, |weights| {
+            Window::Weights(weights.iter().filter_map(|weight| weight.to_f64()).collect())
+        });
+        let (signal, frames) =
+            (T::widen(signal)?, Frames { window, length, step, method: self.method });
+        T::fill(output, |output| {
+            let output = ArrayViewMut3::from_shape(
+                [0, 1, 2].map(|axis| output_shape[axis]),
+                cast_slice_mut(output),
+            );
+            let output = output.expect("the node checked the output's length");
+            match is_complex {
+                true => frames.transform::<Complex<T::Wide>>(cast_slice(&signal), output),
+                false => frames.transform::<T::Wide>(&signal, output),
+            }
         })
     }
 
@@ -202,18 +210,32 @@ impl<'a> Stft<'a> {
     }
 }
 
-/// The frames, one after another, each times `window`.
-fn windowed<T: Float>(frames: &Lines, signal: &[T], window: &[T]) -> Result<Vec<T>> {
-    let ([batch, count, length], [samples, step, _]) = (frames.shape, frames.strides);
-    let parts = 1 + usize::from(frames.is_complex);
-    let mut weights = zeros(window.len() * parts)?;
-    weights.chunks_exact_mut(parts).zip(window).for_each(|(parts, &weight)| parts.fill(weight));
-    let starts =
-        (0..batch).flat_map(|row| (0..count).map(move |frame| row * samples + frame * step));
-    let mut all = zeros(batch * count * length * parts)?;
-    for (frame, start) in all.chunks_exact_mut(weights.len()).zip(starts) {
-        let products = signal[start * parts..].iter().zip(&weights);
-        frame.iter_mut().zip(products).for_each(|(to, (&from, &weight))| *to = from * weight);
+/// How a signal is cut up. ONNX neither extends it nor scales the bins.
+struct Frames<'a> {
+    window: Window,
+    length: usize,
+    step: usize,
+    method: Method<'a>,
+}
+
+impl Frames<'_> {
+    /// `output` is `[batch, frames, bins]`.
+    fn transform<A: Scalar>(
+        self,
+        signals: &[A],
+        output: ArrayViewMut3<'_, Complex<A::Real>>,
+    ) -> Result<()> {
+        let batch = output.dim().0;
+        let signals = ArrayView2::from_shape([batch, signals.len() / batch], signals)
+            .expect("the node checked the signal's length");
+        let call = stft(&signals).window(self.window).frame_length(self.length).hop(self.step);
+        let call = call
+            .boundary(Boundary::None)
+            .padded(false)
+            .scaling(Scaling::None)
+            .threads(self.method.threads);
+        let call = self.method.device.into_iter().fold(call, |call, device| call.on(device));
+        if self.method.is_onesided { call } else { call.two_sided() }
+            .run_into(&mut output.permuted_axes([0, 2, 1]))
     }
-    Ok(all)
 }

@@ -68,7 +68,7 @@ macro_rules! narrow_values {
 wide_values!(f32, f64);
 narrow_values!(f16, bf16);
 
-pub(crate) fn zeros<T: Float>(len: usize) -> Result<Vec<T>> {
+fn zeros<T: Float>(len: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(len)
         .map_err(|()| Error::out_of_memory(len.saturating_mul(size_of::<T>())))
 }

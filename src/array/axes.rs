@@ -46,10 +46,15 @@ impl<A: sealed::Signed> sealed::Signed for &A {
     }
 }
 
+#[inline]
+pub(super) fn signed(axis: impl AxisIndex) -> isize {
+    sealed::Signed::signed(axis)
+}
+
 #[inline(always)]
 pub(super) fn named_axes(axes: impl IntoIterator<Item: AxisIndex>) -> Option<PerAxis<isize>> {
     let mut named = PerAxis::new();
-    axes.into_iter().for_each(|axis| named.push(sealed::Signed::signed(axis)));
+    axes.into_iter().for_each(|axis| named.push(signed(axis)));
     Some(named)
 }
 

@@ -1,34 +1,21 @@
-//! Convolution as a product of spectra.
+//! Convolution and correlation, as a filter whose kernel is the smaller of two arrays.
 
-use ndarray::{Array, ArrayRef, Dimension, Slice};
+use ndarray::{Array, ArrayRef, ArrayViewD, Axis, CowArray, Dimension, IxDyn, Slice};
 
+use super::Scalar;
 use super::axes::{AxisIndex, PerAxis, named_axes, resolve_axes};
-use super::job::Resources;
-use super::storage::{check_output_shape, zeros};
-use super::transform::{DefaultAxes, Direction, Family};
-use super::{Scalar, Transform, next_fast_real_len};
-use crate::{Complex, Device, Error, Result};
+use super::job::{Resources, View};
+use super::storage::{check_output_shape, packed, zeros};
+use super::symmetry::conjugate;
+use crate::call::Style;
+use crate::{Descriptor, Device, Error, Filter, Mode, Response, Result};
 
-fft_core::named_enum! {
-    /// How much of a convolution of lengths `m` and `n` is kept.
-    #[derive(Default)]
-    pub enum Mode as "mode" {
-        /// All `m + n - 1` points.
-        #[default]
-        Full = "full",
-        /// The middle, in the first input's shape.
-        Same = "same",
-        /// The `|m - n| + 1` points that need no padding. One input must be at least as long as the
-        /// other along every convolved axis.
-        Valid = "valid",
-    }
-}
-
-/// An [`fftconvolve`] that has not run yet.
+/// An [`fftconvolve`] or a [`correlate`] that has not run yet.
 #[derive(Debug, Clone)]
 #[must_use = "nothing runs until `run` or `run_into` is called"]
 pub struct Convolution<'a, A, D: Dimension> {
     inputs: [&'a ArrayRef<A, D>; 2],
+    correlates: bool,
     mode: Mode,
     axes: Option<PerAxis<isize>>,
     resources: Resources<'a>,
@@ -47,12 +34,29 @@ pub fn fftconvolve<'a, A: Scalar, D: Dimension>(
     second: &'a ArrayRef<A, D>,
 ) -> Convolution<'a, A, D> {
     let (mode, resources) = (Mode::Full, Resources::DEFAULT);
-    Convolution { inputs: [first, second], mode, axes: None, resources }
+    Convolution { inputs: [first, second], correlates: false, mode, axes: None, resources }
+}
+
+/// Their cross-correlation, as in `scipy.signal`: the convolution with `second` reversed and conjugated.
+///
+/// ```
+/// # use {anyfft::array::correlate, ndarray::array};
+/// let lags = correlate(&array![1.0, 2.0, 3.0], &array![1.0, 10.0]).run()?;
+/// assert_eq!(lags.round(), array![10.0, 21.0, 32.0, 3.0]);
+/// # Ok::<(), anyfft::Error>(())
+/// ```
+pub fn correlate<'a, A: Scalar, D: Dimension>(
+    first: &'a ArrayRef<A, D>,
+    second: &'a ArrayRef<A, D>,
+) -> Convolution<'a, A, D> {
+    Convolution { correlates: true, ..fftconvolve(first, second) }
 }
 
 struct Shapes<D> {
     /// Those along which neither input is a single point, which would only be broadcast.
     axes: PerAxis<usize>,
+    /// Those that the user named, or else all.
+    named: PerAxis<usize>,
     full: D,
     output: D,
 }
@@ -102,7 +106,7 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
         Self { axes: named_axes(axes), ..self }
     }
 
-    /// Runs the three transforms on `device`.
+    /// Runs on `device`.
     ///
     /// ```
     /// # use {anyfft::{Device, array::fftconvolve}, ndarray::array};
@@ -115,7 +119,7 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
         self
     }
 
-    /// The most CPU threads that the transforms use. The default is 1; 0 is one for each core.
+    /// The most CPU threads to use. The default is 1; 0 is one for each core.
     ///
     /// ```
     /// # use {anyfft::array::fftconvolve, ndarray::Array2};
@@ -153,41 +157,31 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
     pub fn run_into(&self, output: &mut ArrayRef<A, D>) -> Result<()> {
         let shapes = self.shapes()?;
         check_output_shape(output.shape(), shapes.output.slice())?;
-        let periods = shapes.axes.iter().map(|&axis| self.period(&shapes, axis));
-        let periods = periods.collect::<Result<PerAxis<_>>>()?;
-        let [there, back] = match A::IS_COMPLEX || periods.is_empty() {
-            true => [Family::Complex; 2],
-            false => [Family::RealToHermitian, Family::HermitianToReal],
-        };
-        let along = (&shapes.axes[..], &periods[..]);
-        let [first, second] =
-            self.inputs.map(|it| self.transform(it, there, Direction::Forward, along));
-        let product: Array<Complex<A::Real>, D> = multiply(first?, second?)?;
-        let circular: Array<A, D> = self.transform(&product, back, Direction::Inverse, along)?;
-        output.assign(&circular.slice_each_axis(|it| {
-            let (start, length) = (shapes.start(it.axis.index()), shapes.output[it.axis.index()]);
-            Slice::from(start..start + length)
-        }));
-        Ok(())
-    }
-
-    fn transform<I: Scalar, O: Scalar<Real = I::Real>>(
-        &self,
-        input: &ArrayRef<I, D>,
-        family: Family,
-        direction: Direction,
-        (axes, periods): (&[usize], &[usize]),
-    ) -> Result<Array<O, D>> {
-        let mut transform = Transform::new(input, family, direction, DefaultAxes::All);
-        transform.resources = self.resources;
-        transform.axes(axes).lengths(periods).run()
-    }
-
-    /// A fast, even length at which only points that are dropped wrap round.
-    fn period(&self, shapes: &Shapes<D>, axis: usize) -> Result<usize> {
-        let inputs = self.inputs.map(|input| input.shape()[axis]);
-        let least = inputs.into_iter().fold(shapes.full[axis] - shapes.start(axis), usize::max);
-        Ok(next_fast_real_len(least.div_ceil(2))?.saturating_mul(2))
+        let [first, mut second] = self.inputs.map(|input| CowArray::from(input.view().into_dyn()));
+        if self.correlates {
+            shapes.named.iter().for_each(|&axis| second.invert_axis(Axis(axis)));
+            if A::IS_COMPLEX {
+                second = packed(&second)?.into();
+                conjugate(&mut second);
+            }
+        }
+        // From here on the batch's axes come first. Along them, each input has what the output keeps, or one point.
+        let batch = (0..output.ndim()).filter(|axis| !shapes.axes.contains(axis));
+        let order = Vec::from_iter(batch.chain(shapes.axes.iter().copied()));
+        let [first, second] = [&first, &second].map(|input| {
+            let kept = input.slice_each_axis(|it| match it.axis.index() {
+                axis if it.len == 1 || shapes.axes.contains(&axis) => Slice::from(..),
+                axis => Slice::from(shapes.start(axis)..shapes.start(axis) + shapes.output[axis]),
+            });
+            kept.permuted_axes(&order[..])
+        });
+        let starts = Vec::from_iter(shapes.axes.iter().map(|&axis| shapes.start(axis)));
+        filter(
+            self.resources,
+            [first, second],
+            &starts,
+            &mut output.view_mut().into_dyn().permuted_axes(order),
+        )
     }
 
     fn shapes(&self) -> Result<Shapes<D>> {
@@ -227,19 +221,52 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
                 return refuse("in mode `valid`, one must cover the other along every axis".into());
             }
         };
-        Ok(Shapes { axes, full, output })
+        Ok(Shapes { axes, named, full, output })
     }
 }
 
-/// With broadcasting, and in the larger array if that has the product's shape.
-fn multiply<A: Scalar, D: Dimension>(a: Array<A, D>, b: Array<A, D>) -> Result<Array<A, D>> {
-    let (mut product, other) = if a.len() >= b.len() { (a, b) } else { (b, a) };
-    let mut shape = product.raw_dim();
-    shape.slice_mut().iter_mut().zip(other.shape()).for_each(|(m, &n)| *m = n.max(*m));
-    if shape != product.raw_dim() {
-        let narrow = std::mem::replace(&mut product, zeros(shape)?);
-        product.assign(&narrow);
+/// Convolves along the last axes, for each of which `starts` has the first point to keep.
+fn filter<A: Scalar>(
+    resources: Resources<'_>,
+    [first, second]: [ArrayViewD<'_, A>; 2],
+    starts: &[usize],
+    output: &mut ArrayRef<A, IxDyn>,
+) -> Result<()> {
+    let batch = output.ndim() - starts.len();
+    if starts.is_empty() {
+        output.assign(&first);
+        output.zip_mut_with(&second, |product, &factor| *product *= factor);
+        return Ok(());
     }
-    product.zip_mut_with(&other, |a, &b| *a *= b);
-    Ok(product)
+    let size =
+        |array: &ArrayViewD<'_, A>| (array.shape()[batch..].iter().product::<usize>(), array.len());
+    let [signal, kernel] =
+        if size(&first) >= size(&second) { [first, second] } else { [second, first] };
+    let shape = [&output.shape()[..batch], &signal.shape()[batch..]].concat();
+    let signal = signal.broadcast(shape).expect("its batch is the output's, or one point");
+    let (kernels, taps) = kernel.shape().split_at(batch);
+    let lengths = &signal.shape()[batch..];
+    let full = Vec::from_iter(lengths.iter().zip(taps).map(|(m, n)| m + n - 1));
+    let descriptor = Descriptor::filter::<A>(full, Response::Convolution(taps.to_vec()))
+        .input_extents(lengths.iter().map(|&length| 0..length))
+        .output_extents(
+            starts
+                .iter()
+                .zip(&output.shape()[batch..])
+                .map(|(&start, length)| start..start + length),
+        )
+        .batch_axes(&output.shape()[..batch])
+        .kernel_batch(kernels)
+        .threads(resources.threads);
+    let kernel =
+        if kernel.is_standard_layout() { CowArray::from(kernel) } else { packed(&kernel)?.into() };
+    resources.with_views(&signal, output, |device, [input, output]: [View<'_>; 2]| {
+        let descriptor = (descriptor
+            .input_distances(&input.strides[..batch])
+            .input_strides(&input.strides[batch..]))
+        .output_distances(&output.strides[..batch])
+        .output_strides(&output.strides[batch..]);
+        let filter = Filter::new(device, &descriptor, kernel.as_slice().expect("it is packed"))?;
+        filter.call().run(Style::Preserving, input.argument, output.argument)
+    })
 }

@@ -6,11 +6,11 @@ use ndarray::{ArrayRef, Dimension};
 use once_cell::race::OnceBox;
 
 use super::axes::PerAxis;
-use super::request::{Extent, Operation, Request};
-use super::storage::zeros;
+use super::request::{Operation, Request, Walk};
+use super::storage::{packed, zeros};
 use crate::call::Style;
 use crate::data::{Argument, Plane};
-use crate::{Call, Device, Element, Norm, PlanKind, Result};
+use crate::{Call, Device, Element, Norm, Result};
 
 /// What a call may use.
 #[derive(Debug, Clone, Copy)]
@@ -31,12 +31,37 @@ impl<'a> Resources<'a> {
             None => DEFAULT.get_or_try_init(|| Device::named_or_cpu().map(Box::new)),
         }
     }
+
+    /// Gives `run` the device, and the two arrays where they lie or else packed copies of them.
+    #[inline(always)]
+    pub fn with_views<A: Element, B: Element, D: Dimension, E: Dimension>(
+        self,
+        input: &ArrayRef<A, D>,
+        output: &mut ArrayRef<B, E>,
+        run: impl FnOnce(&Device, [View<'_>; 2]) -> Result<()>,
+    ) -> Result<()> {
+        let device = self.device()?;
+        let source = (!is_usable(input, device)).then(|| packed(input)).transpose()?;
+        let mut target =
+            (!is_usable(output, device)).then(|| zeros(output.raw_dim())).transpose()?;
+        run(
+            device,
+            [
+                View::of(source.as_deref().unwrap_or(input)),
+                View::of_mut(target.as_deref_mut().unwrap_or(output)),
+            ],
+        )?;
+        target.inspect(|target| output.assign(target));
+        Ok(())
+    }
 }
 
-/// An operation along some axes of arrays that are not empty, and have just the shapes that it needs.
+/// An operation along some axes of arrays that are not empty. An input that is shorter than it needs is padded.
 pub(super) struct Job<'a> {
     pub operation: Operation,
     pub axes: &'a [usize],
+    /// The length of every axis, if those are not the output's.
+    pub lengths: Option<&'a [usize]>,
     pub norm: Norm,
     pub resources: Resources<'a>,
 }
@@ -48,54 +73,32 @@ impl Job<'_> {
         input: &ArrayRef<A, D>,
         output: &mut ArrayRef<B, D>,
     ) -> Result<()> {
-        let device = self.resources.device()?;
-        if !is_usable(input, device) {
-            let mut packed = zeros(input.raw_dim())?;
-            packed.assign(input);
-            return self.run(&packed, output);
-        }
-        if !is_usable(output, device) {
-            let mut packed = zeros(output.raw_dim())?;
-            return self.run(input, &mut packed).map(|()| output.assign(&packed));
-        }
-        self.execute(device, Style::Preserving, [View::of(input), View::of_mut(output)])
-    }
-
-    pub fn run_in_place<A: Element, D: Dimension>(&self, data: &mut ArrayRef<A, D>) -> Result<()> {
-        let device = self.resources.device()?;
-        if !is_usable(data, device) {
-            let mut packed = zeros(data.raw_dim())?;
-            packed.assign(data);
-            return self.run_in_place(&mut packed).map(|()| data.assign(&packed));
-        }
-        self.execute(device, Style::InPlace, [View::of_mut(data); 2])
+        self.resources.with_views(input, output, |device, views| self.execute(device, views))
     }
 
     /// The plan has the views' own strides, so it touches their elements and nothing between them.
     #[inline(always)]
-    fn execute(&self, device: &Device, style: Style, [input, output]: [View<'_>; 2]) -> Result<()> {
-        let is_halving = self.operation == Operation::Fourier(PlanKind::RealForward);
-        let lengths = if is_halving { input.shape } else { output.shape };
+    fn execute(&self, device: &Device, [input, output]: [View<'_>; 2]) -> Result<()> {
+        let lengths = self.lengths.unwrap_or(output.shape);
         let mut request = Request {
             operation: self.operation,
             precision: input.argument.precision,
             norm: self.norm,
-            in_place: style == Style::InPlace,
             threads: self.resources.threads,
-            extents: PerAxis::new(),
+            axes: PerAxis::new(),
             own_axes: self.axes.len(),
             device: Arc::as_ptr(device.context()).addr(),
         };
         let mut add = |axis: usize| {
             let strides = [input.strides[axis], output.strides[axis]];
-            request.extents.push(Extent { length: lengths[axis], strides });
+            request.axes.push(Walk { length: lengths[axis], given: input.shape[axis], strides });
         };
         self.axes.iter().copied().for_each(&mut add);
         if self.axes.len() < lengths.len() {
             (0..lengths.len()).filter(|axis| !self.axes.contains(axis)).for_each(add);
         }
         let plan = request.plan(device)?;
-        Call::new(&plan, None).run(style, input.argument, output.argument)
+        Call::new(&plan, None).run(Style::Preserving, input.argument, output.argument)
     }
 }
 
@@ -107,11 +110,11 @@ fn is_usable<A, D: Dimension>(array: &ArrayRef<A, D>, device: &Device) -> bool {
 
 /// An array without its types.
 #[derive(Clone, Copy)]
-struct View<'a> {
+pub(super) struct View<'a> {
     /// From its lowest element to its highest, which is where a descriptor's default offset puts it.
-    argument: Argument<'a>,
-    shape: &'a [usize],
-    strides: &'a [isize],
+    pub argument: Argument<'a>,
+    pub shape: &'a [usize],
+    pub strides: &'a [isize],
 }
 
 impl<'a> View<'a> {

@@ -40,6 +40,7 @@ mod job;
 mod request;
 mod scalar;
 mod shift;
+mod short_time;
 mod shuffle;
 mod storage;
 mod symmetry;
@@ -47,7 +48,7 @@ mod transform;
 mod trigonometric;
 
 pub use axes::AxisIndex;
-pub use convolve::{Convolution, Mode, fftconvolve};
+pub use convolve::{Convolution, correlate, fftconvolve};
 pub use fourier::{
     fft, fft2, fftn, hfft, hfft2, hfftn, ifft, ifft2, ifftn, ihfft, ihfft2, ihfftn, irfft, irfft2,
     irfftn, rfft, rfft2, rfftn,
@@ -58,6 +59,10 @@ pub use frequencies::{fftfreq, next_fast_len, next_fast_real_len, rfftfreq};
 pub use ndarray;
 pub use scalar::{Float, Scalar};
 pub use shift::{Shift, fftshift, ifftshift};
+pub use short_time::{Boundary, Istft, Scaling, Stft, istft, stft};
 pub use shuffle::{Shuffle, shuffle, shuffle_backward};
 pub use transform::Transform;
 pub use trigonometric::{dct, dctn, dst, dstn, idct, idctn, idst, idstn};
+
+#[doc(no_inline)]
+pub use crate::{Mode, Window};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::axes::PerAxis;
 use crate::plan::PlanInner;
-use crate::{ArrayType, Descriptor, Device, Norm, PlanKind, Precision, R2rKind, Result};
+use crate::{ArrayType, Descriptor, Device, Extent, Norm, PlanKind, Precision, R2rKind, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
@@ -19,9 +19,11 @@ pub(super) enum Operation {
 
 /// One axis of the input and the output.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Extent {
+pub(super) struct Walk {
     /// On the real side, if only one is real.
     pub length: usize,
+    /// The elements that the input has along it.
+    pub given: usize,
     pub strides: [isize; 2],
 }
 
@@ -31,10 +33,9 @@ pub(super) struct Request {
     pub operation: Operation,
     pub precision: Precision,
     pub norm: Norm,
-    pub in_place: bool,
     pub threads: usize,
     /// The operation's own axes, and then the batch's.
-    pub extents: PerAxis<Extent>,
+    pub axes: PerAxis<Walk>,
     pub own_axes: usize,
     /// The address of the device's context, which no other has while a plan of its lives.
     pub device: usize,
@@ -71,13 +72,21 @@ impl Request {
     }
 
     fn descriptor(&self) -> Result<Descriptor> {
-        let (own, batch) = self.extents.split_at(self.own_axes);
-        let lengths = |axes: &[Extent]| Vec::from_iter(axes.iter().map(|it| it.length));
+        let (own, batch) = self.axes.split_at(self.own_axes);
+        let lengths = |axes: &[Walk]| Vec::from_iter(axes.iter().map(|it| it.length));
         let strides =
-            |axes: &[Extent], side: usize| Vec::from_iter(axes.iter().map(|it| it.strides[side]));
-        let strided = |kind, own: &[Extent]| {
+            |axes: &[Walk], side: usize| Vec::from_iter(axes.iter().map(|it| it.strides[side]));
+        let strided = |kind, own: &[Walk]| {
             let descriptor = Descriptor::new(kind, self.precision, lengths(own));
-            descriptor.input_strides(strides(own, 0)).output_strides(strides(own, 1))
+            let whole = descriptor.input_layout();
+            let extents = own.iter().zip(whole.lengths());
+            let extents = extents.map(|(it, &whole)| {
+                if it.given < whole { Extent::Range(0..it.given) } else { Extent::Whole }
+            });
+            descriptor
+                .input_extents(extents)
+                .input_strides(strides(own, 0))
+                .output_strides(strides(own, 1))
         };
         let descriptor = match self.operation {
             Operation::Fourier(kind) => strided(kind, own),
@@ -91,17 +100,16 @@ impl Request {
                 copy.input_type(array_type).output_type(array_type)
             }
         };
-        let descriptor = descriptor
+        Ok(descriptor
             .batch_axes(lengths(batch))
             .input_distances(strides(batch, 0))
             .output_distances(strides(batch, 1))
             .norm(self.norm)
-            .threads(self.threads);
-        Ok(if self.in_place { descriptor.in_place() } else { descriptor })
+            .threads(self.threads))
     }
 }
 
-impl Extent {
+impl Walk {
     /// The two axes into which a shuffle splits it: those of a packed line's, stretched.
     fn shuffled(self, group_size: usize, is_backward: bool) -> Result<[Self; 2]> {
         let forward = Descriptor::shuffle::<f32>([self.length], 0, group_size)?;
@@ -109,6 +117,7 @@ impl Extent {
         let sides = [packed.input_layout(), packed.output_layout()];
         Ok([0, 1].map(|axis| Self {
             length: packed.lengths()[axis],
+            given: packed.lengths()[axis],
             strides: [0, 1].map(|side| sides[side].strides()[axis] * self.strides[side]),
         }))
     }

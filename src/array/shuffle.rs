@@ -114,6 +114,7 @@ impl<'a, A: Element, D: Dimension> Shuffle<'a, A, D> {
             return Descriptor::shuffle::<A>(input.shape(), axis, group_size).map(drop);
         }
         let operation = Operation::Shuffle { group_size, is_backward, is_complex: A::IS_COMPLEX };
-        Job { operation, axes: &[axis], norm: Norm::None, resources }.run(input, output)
+        Job { operation, axes: &[axis], lengths: None, norm: Norm::None, resources }
+            .run(input, output)
     }
 }

@@ -11,6 +11,15 @@ pub(super) fn zeros<A: Zeroable, D: Dimension>(shape: D) -> Result<Array<A, D>> 
     allocate(shape, |len| bytemuck::try_zeroed_vec(len).ok())
 }
 
+/// A row-major copy.
+pub(super) fn packed<A: Zeroable + Clone, D: Dimension>(
+    array: &ArrayRef<A, D>,
+) -> Result<Array<A, D>> {
+    let mut copy = zeros(array.raw_dim())?;
+    copy.assign(array);
+    Ok(copy)
+}
+
 /// The first of `elements`, in row-major order. There must be enough.
 pub(super) fn collect<A, D: Dimension>(
     shape: D,

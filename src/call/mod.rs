@@ -38,6 +38,8 @@ pub struct Call<'a> {
     /// Host memory that serves as workspace, if it is enough.
     scratch: &'a mut [u8],
     reservation: Option<&'a Reservation>,
+    /// A filter's.
+    spectrum: Option<&'a Allocation>,
 }
 
 /// Those of the input and of the output, for a function that is not inlined. Passing the two arrays themselves
@@ -47,7 +49,41 @@ type Planes = ([*mut u8; 2], [*mut u8; 2]);
 impl<'a> Call<'a> {
     #[inline(always)]
     pub(crate) fn new(plan: &'a PlanInner, reservation: Option<&'a Reservation>) -> Self {
-        Self { plan, queue: None, workspace: None, scratch: &mut [], reservation }
+        Self { plan, queue: None, workspace: None, scratch: &mut [], reservation, spectrum: None }
+    }
+
+    /// `spectrum` has been prepared for this plan.
+    #[inline(always)]
+    pub(crate) fn with_spectrum(self, spectrum: &'a Allocation) -> Self {
+        Self { spectrum: Some(spectrum), ..self }
+    }
+
+    /// Runs a filter's `preparation` instead, on the workspace that this call would get.
+    ///
+    /// # Safety
+    /// The caller has `spectrum` exclusively.
+    pub(crate) unsafe fn prepare(
+        self,
+        preparation: &PlanInner,
+        kernel: Argument<'_>,
+        spectrum: &Allocation,
+    ) -> Result<()> {
+        self.check_resources()?;
+        submit::with_temporaries(&self, |lent, _| {
+            let workspace = (self.plan.workspace_bytes > 0)
+                .then(|| workspace::workspace_in(&mut lent.workspace, self.plan));
+            let call = Call {
+                queue: self.queue,
+                workspace: workspace.transpose()?,
+                ..Call::new(preparation, None)
+            };
+            call.run(Style::Preserving, kernel, Argument { first: Plane::of(spectrum), ..kernel })
+        })
+    }
+
+    #[inline(always)]
+    fn spectrum_address(&self) -> *mut u8 {
+        self.spectrum.map_or(std::ptr::null_mut(), |spectrum| spectrum.address)
     }
 
     /// Submits the transform to `queue`. If all its data is in [`Buffer`]s, the call may return
@@ -155,6 +191,7 @@ impl<'a> Call<'a> {
             unsafe { function.call(input[0], output[0]) };
             return Ok(());
         }
+        let spectrum = self.spectrum_address();
         let slack = self.scratch.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         let workspace = match self.workspace {
             Some(workspace) => workspace.address,
@@ -163,20 +200,26 @@ impl<'a> Call<'a> {
                 self.scratch[slack..].as_mut_ptr()
             }
             // SAFETY: as below.
-            None => return unsafe { run_pooled(plan, self.reservation, backend, (input, output)) },
+            None => {
+                return unsafe {
+                    run_pooled(plan, self.reservation, backend, (input, output), spectrum)
+                };
+            }
         };
         // SAFETY: the caller vouches for the planes, and the workspace is checked and borrowed.
-        unsafe { backend.execute(plan.queue.backend(), &Operands::new(input, output, workspace)) }
+        unsafe {
+            backend.execute(
+                plan.queue.backend(),
+                &Operands::new(input, output, workspace).with_spectrum(spectrum),
+            )
+        }
     }
 
     #[inline(always)]
     fn check_devices(&self, input: &Argument<'_>, output: &Argument<'_>) -> Result<()> {
-        let context = self.plan.queue.context();
         for (name, argument) in [("input", input), ("output", output)] {
-            for plane in argument.planes() {
-                if let Some(Plane { allocation: Some(allocation), .. }) = plane {
-                    context.check_owns(name, allocation.queue.context())?;
-                }
+            for plane in argument.planes().into_iter().flatten() {
+                plane.check_device(name, &self.plan.queue)?;
             }
         }
         self.check_resources()
@@ -211,10 +254,11 @@ unsafe fn run_pooled(
     reservation: Option<&Reservation>,
     backend: &dyn DynPlan,
     (input, output): Planes,
+    spectrum: *mut u8,
 ) -> Result<()> {
     workspace::lend(plan, reservation, |lent| {
         let workspace = workspace::workspace_in(&mut lent.workspace, plan)?;
-        let operands = Operands::new(input, output, workspace.address);
+        let operands = Operands::new(input, output, workspace.address).with_spectrum(spectrum);
         // SAFETY: the workspace is this call's alone, and the caller vouches for the planes.
         unsafe { backend.execute(plan.queue.backend(), &operands) }
     })

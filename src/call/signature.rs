@@ -2,6 +2,7 @@
 
 use crate::data::Argument;
 use crate::{ArrayType, Error, Placement, Precision, Result};
+use fft_core::backend::Number;
 use fft_core::{Problem, Side};
 
 /// Which `execute` method a call came through, or a plan needs.
@@ -49,6 +50,18 @@ impl Signature {
             && !problem.output().has_gaps()
             && problem.output().offsets() == [0; 2];
         Self { style, fills_output, input, output }
+    }
+
+    /// That of a filter's preparation, from a kernel to its spectrum. Both count as arrays of `number`.
+    pub fn of_preparation(number: Number, bytes: [usize; 2]) -> Self {
+        let array_type =
+            if number.is_complex { ArrayType::ComplexInterleaved } else { ArrayType::Real };
+        let [input, output] = bytes.map(|bytes| Parameter {
+            precision: number.precision,
+            array_type,
+            plane_bytes: [bytes, 0],
+        });
+        Self { style: Style::Preserving, fills_output: true, input, output }
     }
 
     #[inline(always)]

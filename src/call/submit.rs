@@ -105,7 +105,7 @@ pub(super) unsafe fn raw(
 }
 
 /// Gives `submit` the call's temporaries, and the capture that is in progress on its queue.
-fn with_temporaries(
+pub(super) fn with_temporaries(
     call: &Call<'_>,
     submit: impl FnOnce(&mut Temporaries, Option<Capture>) -> Result<()>,
 ) -> Result<()> {
@@ -140,10 +140,10 @@ unsafe fn submit<'a>(
         supplied => supplied,
     };
     let operands = Operands::new(input, output, workspace.map_or(null_mut(), |it| it.address));
-    let uses = uses.chain(workspace.map(|allocation| Use {
-        allocation,
-        access: Access::Write,
-        host: None,
+    let operands = operands.with_spectrum(call.spectrum_address());
+    let own = [(workspace, Access::Write), (call.spectrum, Access::Read)].into_iter();
+    let uses = uses.chain(own.filter_map(|(allocation, access)| {
+        Some(Use { allocation: allocation?, access, host: None })
     }));
 
     let waits = call.queue.is_none() || uses.clone().any(|used| used.host.is_some());

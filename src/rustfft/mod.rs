@@ -160,7 +160,9 @@ impl Plan {
         let is_packed = [own.input_layout(), own.output_layout()].iter().all(|side| {
             side.array_type().is_interleaved() && side.strides() == [1] && side.offsets()[0] == 0
         });
-        let is_plain = is_complex && is_one_line && is_packed && !own.is_input_disposable();
+        let is_whole = !own.validate()?.is_composite();
+        let is_plain =
+            is_complex && is_one_line && is_packed && is_whole && !own.is_input_disposable();
         if !is_plain || own.precision() != precision_of::<T>()? {
             let element = type_name::<T>();
             let rule =

@@ -76,13 +76,15 @@ unsafe fn store_list<T: Copy>(
 }
 
 /// A count that is far too large is more likely a negative number than a list to read.
-unsafe fn per_axis<'a>(field: &'static str, values: *const i64, count: usize) -> Result<&'a [i64]> {
-    if count > MAX_AXES {
-        return Err(Error::invalid(
-            field,
-            format_args!("{count} entries"),
-            format!("must have at most {MAX_AXES}"),
-        ));
+unsafe fn per_axis<'a>(
+    field: &'static str,
+    values: *const i64,
+    count: usize,
+    each: usize,
+) -> Result<&'a [i64]> {
+    if count > each * MAX_AXES {
+        let rule = format!("must have at most {}", each * MAX_AXES);
+        return Err(Error::invalid(field, format_args!("{count} entries"), rule));
     }
     boundary::list(field, values, count)
 }
@@ -90,7 +92,7 @@ unsafe fn per_axis<'a>(field: &'static str, values: *const i64, count: usize) ->
 unsafe fn create(place: *mut *mut Handle, describe: impl FnOnce() -> Result<Descriptor>) -> c_int {
     status(|| {
         store(place, null_mut())?;
-        let handle = Handle { settings: Settings::new(&describe()?), committed: None };
+        let handle = Handle { settings: Settings::new(&describe()?)?, committed: None };
         store(place, Box::into_raw(Box::new(handle)))
     })
 }
@@ -104,7 +106,7 @@ unsafe extern "C" fn anyfft_create(
     lengths: *const i64,
 ) -> c_int {
     create(place, || {
-        let lengths = settings::narrowed("lengths", per_axis("lengths", lengths, rank)?)?;
+        let lengths = settings::narrowed("lengths", per_axis("lengths", lengths, rank, 1)?)?;
         Ok(Descriptor::new(Coded::decode(domain)?, Coded::decode(precision)?, lengths))
     })
 }
@@ -135,7 +137,12 @@ unsafe extern "C" fn anyfft_set_list(
     count: usize,
 ) -> c_int {
     changing(handle, |handle| {
-        let changed = handle.settings.with(parameter, per_axis("values", values, count)?);
+        let each = if matches!(parameter, settings::SIGNAL_EXTENTS | settings::SPECTRUM_EXTENTS) {
+            2
+        } else {
+            1
+        };
+        let changed = handle.settings.with(parameter, per_axis("values", values, count, each)?);
         changed.map(|settings| handle.change(settings))
     })
 }
@@ -144,6 +151,32 @@ unsafe extern "C" fn anyfft_set_list(
 unsafe extern "C" fn anyfft_set_scale(handle: *mut Handle, direction: c_int, factor: f64) -> c_int {
     changing(handle, |handle| {
         handle.settings.scales[Direction::decode(direction)? as usize] = factor;
+        handle.committed = None;
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn anyfft_set_window(
+    handle: *mut Handle,
+    direction: c_int,
+    weights: *const f64,
+    count: usize,
+) -> c_int {
+    changing(handle, |handle| {
+        let direction = Direction::decode(direction)?;
+        // The count is checked first, since a wrong one would have too much read.
+        let layout = handle.settings.descriptor(direction).input_layout();
+        let elements = layout.lengths().iter().copied().fold(1, usize::saturating_mul);
+        if count != 0 && count != elements {
+            return Err(Error::invalid(
+                "window length",
+                count,
+                format!("must be 0, or the input's {elements} elements"),
+            ));
+        }
+        let weights = boundary::list("weights", weights, count)?;
+        handle.settings.windows[direction as usize] = (count > 0).then(|| weights.into());
         handle.committed = None;
         Ok(())
     })

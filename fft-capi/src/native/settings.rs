@@ -3,7 +3,7 @@
 use std::ffi::c_int;
 use std::time::Duration;
 
-use anyfft::{ArrayType, Descriptor, Error, Layout, Placement, PlanKind, Result};
+use anyfft::{ArrayType, Descriptor, Error, Extent, Layout, Placement, PlanKind, Result, Window};
 
 use super::codes::{Coded, Direction, Directions, Storage};
 
@@ -18,10 +18,12 @@ const SIGNAL_STORAGE: c_int = 210;
 const SIGNAL_STRIDES: c_int = 211;
 const SIGNAL_DISTANCES: c_int = 212;
 const SIGNAL_OFFSETS: c_int = 213;
+pub const SIGNAL_EXTENTS: c_int = 214;
 const SPECTRUM_STORAGE: c_int = 220;
 const SPECTRUM_STRIDES: c_int = 221;
 const SPECTRUM_DISTANCES: c_int = 222;
 const SPECTRUM_OFFSETS: c_int = 223;
+pub const SPECTRUM_EXTENTS: c_int = 224;
 const DISPOSABLE_INPUT: c_int = 230;
 const HERMITIAN_INPUT: c_int = 231;
 const DIRECTIONS: c_int = 240;
@@ -30,12 +32,15 @@ const EXPECTED_CALLS: c_int = 242;
 const MEASURING_LIMIT: c_int = 243;
 const OPTIMIZE: c_int = 244;
 
+const LOWEST_FREQUENCIES: i64 = -1;
+
 #[derive(Clone)]
 pub struct Settings {
-    /// With no promise, and whatever scale.
+    /// With no promise or window, and whatever scale.
     forward: Descriptor,
     /// By direction.
     pub scales: [f64; 2],
+    pub windows: [Option<Window>; 2],
     is_disposable: bool,
     is_hermitian: bool,
     pub directions: Directions,
@@ -44,24 +49,30 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(descriptor: &Descriptor) -> Self {
-        // An inverse drops the promises.
+    pub fn new(descriptor: &Descriptor) -> Result<Self> {
+        if descriptor.kind().is_filter() {
+            return Err(Error::unsupported("a filter through anyfft.h"));
+        }
+        // An inverse drops the promises and the window.
         let (described, forward) = match descriptor.kind().is_inverse() {
             true => (Direction::Backward, descriptor.inverse()),
             false => (Direction::Forward, descriptor.inverse().inverse()),
         };
         let mut scales = [1.0; 2];
         scales[described as usize] = descriptor.scale_factor();
+        let mut windows = [None, None];
+        windows[described as usize] = descriptor.input_window().cloned();
         let (is_disposable, is_hermitian) =
             (descriptor.is_input_disposable(), descriptor.is_input_hermitian());
-        Self {
+        Ok(Self {
             forward,
             scales,
+            windows,
             is_disposable,
             is_hermitian,
             directions: Directions::Both,
             described,
-        }
+        })
     }
 
     pub fn descriptor(&self, direction: Direction) -> Descriptor {
@@ -75,6 +86,10 @@ impl Settings {
         if self.is_hermitian && descriptor.kind() == PlanKind::RealInverse {
             descriptor = descriptor.hermitian_input();
         }
+        let descriptor = self.windows[direction as usize]
+            .clone()
+            .into_iter()
+            .fold(descriptor, Descriptor::window);
         descriptor.scale(self.scales[direction as usize])
     }
 
@@ -96,6 +111,16 @@ impl Settings {
             SIGNAL_OFFSETS | SPECTRUM_OFFSETS => {
                 widened(&side.offsets()[..side.array_type().planes()])
             }
+            SIGNAL_EXTENTS | SPECTRUM_EXTENTS => {
+                let pair = |(axis, &held): (usize, &usize)| match side.extents().get(axis) {
+                    Some(Extent::Range(range)) => widened(&[range.start, held]),
+                    Some(&Extent::Frequencies(length)) => {
+                        [vec![LOWEST_FREQUENCIES], widened(&[length])].concat()
+                    }
+                    _ => widened(&[0, held]),
+                };
+                side.lengths().iter().enumerate().flat_map(pair).collect()
+            }
             DISPOSABLE_INPUT => vec![self.is_disposable.encode()],
             HERMITIAN_INPUT => vec![self.is_hermitian.encode()],
             DIRECTIONS => vec![self.directions.encode()],
@@ -107,6 +132,11 @@ impl Settings {
             OPTIMIZE => vec![hints.optimize().encode()],
             _ => return Err(unknown(parameter)),
         })
+    }
+
+    /// The forward transform with no extents.
+    fn whole(&self) -> Descriptor {
+        Descriptor::new(self.forward.kind(), self.forward.precision(), self.forward.lengths())
     }
 
     /// These settings with one parameter changed.
@@ -133,6 +163,8 @@ impl Settings {
             SIGNAL_STRIDES => it.input_strides(narrowed("strides", values)?),
             SIGNAL_DISTANCES => it.input_distances(narrowed("distances", values)?),
             SIGNAL_OFFSETS => it.input_offsets(offsets(values)?),
+            SIGNAL_EXTENTS => it.input_extents(extents(values, &self.whole().input_layout())?),
+            SPECTRUM_EXTENTS => it.output_extents(extents(values, &self.whole().output_layout())?),
             SPECTRUM_STORAGE => it.output_type(array_type(one()?, is_halved)?),
             SPECTRUM_STRIDES => it.output_strides(narrowed("strides", values)?),
             SPECTRUM_DISTANCES => it.output_distances(narrowed("distances", values)?),
@@ -184,6 +216,29 @@ fn offsets(values: &[i64]) -> Result<[usize; 2]> {
             Err(Error::invalid("offsets", format_args!("{values:?}"), "must be one or two numbers"))
         }
     }
+}
+
+/// A range that is all of its axis is the default, so that what is read can be set again with no effect.
+fn extents(values: &[i64], whole: &Layout) -> Result<Vec<Extent>> {
+    if values.len() != 2 * whole.lengths().len() {
+        return Err(Error::invalid(
+            "extents",
+            format_args!("{values:?}"),
+            "must be two numbers for each axis",
+        ));
+    }
+    let extent = |(pair, &elements): (&[i64], &usize)| {
+        if pair[0] == LOWEST_FREQUENCIES {
+            return Ok(Extent::Frequencies(narrowed("extents", &pair[1..])?[0]));
+        }
+        Ok(match narrowed::<usize>("extents", pair)?[..] {
+            [start, count] if (start, count) != (0, elements) => {
+                Extent::Range(start..start.saturating_add(count))
+            }
+            _ => Extent::Whole,
+        })
+    };
+    values.chunks(2).zip(whole.lengths()).map(extent).collect()
 }
 
 fn storage(side: &Layout) -> Storage {

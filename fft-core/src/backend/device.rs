@@ -2,7 +2,8 @@
 
 use std::ffi::c_void;
 
-use super::{DeviceInfo, HostMemory, Memory, Plan, Queue};
+use super::engine::Engine;
+use super::{Arithmetic, DeviceInfo, Formula, HostMemory, Memory, Plan, Queue};
 use crate::{Error, Problem, Result};
 
 /// A family of devices.
@@ -69,7 +70,46 @@ pub unsafe trait Device: Send + Sync + 'static {
         Err(Error::unsupported(format!("{} has no native queues", self.info().backend())))
     }
 
-    /// Builds a plan. `problem` is never empty, and has a precision that the device supports. If a
+    /// Builds a plan. `problem` is never empty or composite, and has a precision that the device supports. If a
     /// later release has new kinds or formats, a device gets them only once its [`DeviceInfo`] asks.
     fn build(&self, problem: &Problem) -> Result<Self::Plan>;
+
+    /// Gets ready to [`compute`](Self::compute) `formula`, or says why it cannot. Planning calls it, so that no plan
+    /// compiles a kernel, or finds that it has no compiler, only when it runs.
+    fn prepare(&self, formula: &Formula) -> Result<()> {
+        let _ = formula;
+        Ok(())
+    }
+
+    /// Submits element-wise arithmetic, given the first elements of its `x`, `y`, `z` and target. It has a precision
+    /// that the device supports.
+    ///
+    /// By default the host computes it. For a device with memory of its own, that downloads, uploads and waits.
+    ///
+    /// # Safety
+    /// Each element is memory of this device, aligned for one real number, until the work has ended. Until then
+    /// nothing else writes an operand's elements, or touches the target's.
+    unsafe fn compute(
+        &self,
+        queue: &Self::Queue,
+        arithmetic: &Arithmetic,
+        operands: [*mut u8; 4],
+    ) -> Result<()> {
+        // SAFETY: the caller vouches for every row, and the device for whose memory that is.
+        unsafe {
+            match Self::RUNS_ON_HOST {
+                true => arithmetic.for_each_row(operands, |row| {
+                    arithmetic.compute_row(row);
+                    Ok(())
+                }),
+                false => arithmetic.compute_through_host(queue, operands),
+            }
+        }
+    }
+
+    /// Its threads, caches and fused filters, if it is the CPU engine.
+    #[doc(hidden)]
+    fn engine(&self) -> Option<&dyn Engine> {
+        None
+    }
 }

@@ -18,16 +18,24 @@
 //! gets its `Plan` from lowering. `anyfft::Device::from_backend` makes any `Device` usable
 //! by applications and by the conformance suite.
 //!
+//! Extents, windows and filters are composed above a backend, from its plans and from [`Arithmetic`]. A device with
+//! memory of its own should give [`Device::compute`] a kernel, or that arithmetic goes by way of the host.
+//!
 //! Addresses on a device travel as raw pointers. Only a backend may dereference them.
 
+mod arithmetic;
 mod device;
+#[doc(hidden)]
+pub mod engine;
 mod function;
 mod host;
+mod host_arithmetic;
 mod info;
 mod memory;
 mod plan;
 mod queue;
 
+pub use arithmetic::{Arithmetic, Formula, Number, Walk};
 pub use device::{Backend, Device};
 #[doc(hidden)]
 pub use function::HostFunction;

@@ -64,13 +64,28 @@ pub struct Operands {
     input: [*mut u8; 2],
     output: [*mut u8; 2],
     workspace: *mut u8,
+    spectrum: *mut u8,
 }
 
 impl Operands {
     /// Bundles the addresses of a call.
     #[inline]
     pub fn new(input: [*mut u8; 2], output: [*mut u8; 2], workspace: *mut u8) -> Self {
-        Self { input, output, workspace }
+        Self { input, output, workspace, spectrum: std::ptr::null_mut() }
+    }
+
+    /// The same, for a filter, which no backend sees.
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn with_spectrum(self, spectrum: *mut u8) -> Self {
+        Self { spectrum, ..self }
+    }
+
+    /// A filter's prepared spectrum.
+    #[doc(hidden)]
+    pub fn spectrum(&self) -> *mut u8 {
+        self.spectrum
     }
 
     /// The input's planes, writable only if the problem calls the input disposable.

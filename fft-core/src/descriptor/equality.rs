@@ -10,7 +10,9 @@ impl Descriptor {
         let shape = (self.kind, self.precision, self.placement, &self.lengths, &self.batch);
         let promises = (self.disposable_input, self.hermitian_input);
         let types = (self.input.array_type, self.output.array_type);
-        (shape, &self.r2r_kinds, types, self.norm, self.scale.to_bits(), promises, self.hints)
+        let extents = (&self.input.extents, &self.output.extents);
+        let job = (extents, &self.window, &self.response, &self.kernel_batch);
+        (shape, job, &self.r2r_kinds, types, self.norm, self.scale.to_bits(), promises, self.hints)
     }
 }
 

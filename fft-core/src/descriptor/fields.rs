@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::{
-    ArrayType, Hints, Norm, OptimizeStrategy, Placement, PlanKind, Precision, R2rKind, Real, Result,
+    ArrayType, Extent, Hints, Norm, OptimizeStrategy, Placement, PlanKind, Precision, R2rKind,
+    Real, Response, Result, Window,
 };
 
 /// The description of a transform, independent of any device.
@@ -33,6 +34,10 @@ pub struct Descriptor {
     pub(super) batch: Vec<usize>,
     pub(super) input: LayoutRequest,
     pub(super) output: LayoutRequest,
+    pub(super) window: Option<Window>,
+    pub(super) response: Response,
+    /// Empty if the whole batch shares one kernel.
+    pub(super) kernel_batch: Vec<usize>,
     pub(super) norm: Norm,
     pub(super) scale: f64,
     pub(super) disposable_input: bool,
@@ -44,6 +49,8 @@ pub struct Descriptor {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct LayoutRequest {
     pub array_type: ArrayType,
+    /// Empty if every axis is whole.
+    pub extents: Vec<Extent>,
     pub strides: Option<Vec<isize>>,
     pub distances: Option<Vec<isize>>,
     pub offsets: Option<[usize; 2]>,
@@ -51,7 +58,7 @@ pub(super) struct LayoutRequest {
 
 impl LayoutRequest {
     pub fn of(array_type: ArrayType) -> Self {
-        Self { array_type, strides: None, distances: None, offsets: None }
+        Self { array_type, extents: Vec::new(), strides: None, distances: None, offsets: None }
     }
 }
 
@@ -86,6 +93,9 @@ impl Descriptor {
             batch: vec![1],
             input,
             output,
+            window: None,
+            response: Response::default(),
+            kernel_batch: Vec::new(),
             norm: Norm::None,
             scale: 1.0,
             disposable_input: false,
@@ -130,21 +140,27 @@ impl Descriptor {
         Self::new(PlanKind::RealToReal, T::PRECISION, lengths).with_r2r_kinds(kinds)
     }
 
-    /// The transform that leads back: the other direction, with the two layouts exchanged.
+    /// The transform that leads back: the other direction, with the two layouts and their extents exchanged.
     ///
-    /// The norm, scale and hints stay. Promises about the input do not, as it is another array.
+    /// The norm, scale and hints stay. The window and promises about the input do not, as it is another array.
     /// A real-to-real transform gets the inverse kinds. Since it still counts as forward,
     /// [`Norm::Backward`] and [`Norm::Forward`] are exchanged, so that a round trip divides once.
+    /// A filter keeps its kernel, so it does not lead back.
     pub fn inverse(&self) -> Self {
         let kind = match self.kind {
             PlanKind::ComplexForward => PlanKind::ComplexInverse,
             PlanKind::ComplexInverse => PlanKind::ComplexForward,
             PlanKind::RealForward => PlanKind::RealInverse,
             PlanKind::RealInverse => PlanKind::RealForward,
-            kind @ (PlanKind::RealToReal | PlanKind::Copy) => kind,
+            kind => kind,
         };
-        let mut inverse =
-            Self { kind, disposable_input: false, hermitian_input: false, ..self.clone() };
+        let mut inverse = Self {
+            kind,
+            window: None,
+            disposable_input: false,
+            hermitian_input: false,
+            ..self.clone()
+        };
         if kind == PlanKind::RealToReal {
             inverse.r2r_kinds.iter_mut().for_each(|kind| *kind = kind.inverse());
             inverse.norm = self.norm.reversed();

@@ -1,7 +1,7 @@
 //! Where the elements of each side lie, and the defaults for what the user leaves unsaid.
 
 use super::fields::{Descriptor, LayoutRequest};
-use crate::{ArrayType, Placement, PlanKind};
+use crate::{ArrayType, Extent, Placement, PlanKind};
 
 /// One side of a [`Descriptor`], with the defaults filled in.
 ///
@@ -9,6 +9,7 @@ use crate::{ArrayType, Placement, PlanKind};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Layout {
     array_type: ArrayType,
+    extents: Vec<Extent>,
     lengths: Vec<usize>,
     strides: Vec<isize>,
     distances: Vec<isize>,
@@ -21,7 +22,12 @@ impl Layout {
         self.array_type
     }
 
-    /// The elements along each axis on this side: `n/2 + 1` along a spectrum's halved axis.
+    /// The part of each axis that it holds. There are none if it holds every axis whole.
+    pub fn extents(&self) -> &[Extent] {
+        &self.extents
+    }
+
+    /// The elements that it holds along each axis: without extents, `n/2 + 1` along a spectrum's halved axis.
     pub fn lengths(&self) -> &[usize] {
         &self.lengths
     }
@@ -141,6 +147,7 @@ impl Descriptor {
     pub fn with_explicit_layouts(&self) -> Self {
         let explicit = |request: &LayoutRequest, layout: Layout| LayoutRequest {
             array_type: request.array_type,
+            extents: layout.extents,
             strides: Some(layout.strides),
             distances: Some(layout.distances),
             offsets: Some(layout.offsets),
@@ -153,15 +160,21 @@ impl Descriptor {
     /// The arithmetic saturates, so that even a descriptor that validation refuses can be printed.
     fn resolve(&self, request: &LayoutRequest, default_type: ArrayType) -> Layout {
         let is_real_kind = matches!(self.kind, PlanKind::RealForward | PlanKind::RealInverse);
-        let mut lengths = self.lengths.clone();
+        let held = |(axis, &length): (usize, &usize)| {
+            let is_halved =
+                default_type == ArrayType::HermitianInterleaved && axis + 1 == self.lengths.len();
+            request.extents.get(axis).unwrap_or(&Extent::Whole).held(length, is_halved)
+        };
+        let lengths = Vec::from_iter(self.lengths.iter().enumerate().map(held));
         let mut room = lengths.clone();
-        if let (Some(length), Some(room)) = (lengths.last_mut(), room.last_mut()) {
-            let bins = *length / 2 + 1;
-            if default_type == ArrayType::HermitianInterleaved {
-                (*length, *room) = (bins, bins);
-            } else if is_real_kind && self.placement == Placement::InPlace {
-                *room = bins.saturating_mul(2);
-            }
+        let is_whole = self.input.extents.is_empty() && self.output.extents.is_empty();
+        if let Some(row) = room.last_mut()
+            && is_real_kind
+            && is_whole
+            && default_type == ArrayType::Real
+            && self.placement == Placement::InPlace
+        {
+            *row = (*row / 2 + 1).saturating_mul(2);
         }
         let strides = request.strides.clone().unwrap_or_else(|| packed_strides(&room, 1));
         let distances = (request.distances.clone())
@@ -174,7 +187,14 @@ impl Descriptor {
             ArrayType::Unset => default_type,
             given => given,
         };
-        Layout { array_type, lengths, strides, distances, offsets }
+        Layout {
+            array_type,
+            extents: request.extents.clone(),
+            lengths,
+            strides,
+            distances,
+            offsets,
+        }
     }
 }
 

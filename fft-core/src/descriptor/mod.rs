@@ -1,7 +1,9 @@
 //! What the user says about a transform.
 
 mod equality;
+mod extents;
 mod fields;
+mod filter;
 mod layout;
 mod rearrange;
 mod token;

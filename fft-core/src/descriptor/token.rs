@@ -4,12 +4,15 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::fields::{Descriptor, LayoutRequest};
-use crate::{ArrayType, Error, Hints, Norm, OptimizeStrategy, PlanKind, R2rKind, Result};
+use crate::{
+    ArrayType, Error, Extent, Hints, Norm, OptimizeStrategy, PlanKind, R2rKind, Response, Result,
+    Window,
+};
 
 /// The factor that rocFFT's tests mean by a bare `_scale`.
 const ROCFFT_TEST_SCALE: f64 = 0.1239;
 
-/// Several times that of any valid descriptor.
+/// Several times that of any valid descriptor, without the weights of a window.
 const LONGEST_TOKEN: usize = 64 << 10;
 
 impl Display for Descriptor {
@@ -46,6 +49,19 @@ impl Descriptor {
         if !self.r2r_kinds.is_empty() {
             write_list(f, "kinds", &self.r2r_kinds)?;
         }
+        for (key, side) in [("iextent", &self.input), ("oextent", &self.output)] {
+            if !side.extents.is_empty() {
+                write_list(f, key, &side.extents)?;
+            }
+        }
+        match &self.response {
+            Response::Spectrum => {}
+            Response::Convolution(taps) => write_list(f, "convolve", taps)?,
+            Response::Correlation(taps) => write_list(f, "correlate", taps)?,
+        }
+        if !self.kernel_batch.is_empty() {
+            write_list(f, "kernels", &self.kernel_batch)?;
+        }
         if self.scale == ROCFFT_TEST_SCALE {
             f.write_str("_scale")?;
         } else if self.scale != 1.0 {
@@ -73,7 +89,7 @@ impl Descriptor {
         if hints.optimize != defaults.optimize {
             write!(f, "_optimize_{}", hints.optimize)?;
         }
-        Ok(())
+        self.window.iter().try_for_each(|window| write!(f, "_window_{window}"))
     }
 
     fn read_field(&mut self, key: &str, words: &mut Words<'_>) -> Result<()> {
@@ -89,6 +105,15 @@ impl Descriptor {
                 self.r2r_kinds.push(words.next().parse()?);
                 self.r2r_kinds.extend(std::iter::from_fn(|| words.optional::<R2rKind>()));
             }
+            "iextent" => *self = self.clone().input_extents(words.extents()?),
+            "oextent" => *self = self.clone().output_extents(words.extents()?),
+            "window" => self.window = Some(words.window()?),
+            "convolve" | "correlate" if self.response != Response::Spectrum => {
+                return Err(Error::invalid("token field", key, "a filter has only one kernel"));
+            }
+            "convolve" => self.response = Response::Convolution(words.numbers("kernel shape")?),
+            "correlate" => self.response = Response::Correlation(words.numbers("kernel shape")?),
+            "kernels" => self.kernel_batch = words.numbers("kernel batch")?,
             "scale" => self.scale = words.optional().unwrap_or(ROCFFT_TEST_SCALE),
             "norm" => self.norm = words.next().parse()?,
             "disposable" => self.disposable_input = true,
@@ -105,7 +130,8 @@ impl Descriptor {
             }
             _ => {
                 let rule = "must be one of: batch, istride, ostride, idist, odist, ioffset, \
-                    ooffset, kinds, scale, norm, disposable, hermitian, threads, calls, limit, optimize \
+                    ooffset, kinds, iextent, oextent, convolve, correlate, kernels, scale, norm, disposable, \
+                    hermitian, threads, calls, limit, optimize, window \
                     (and ip or op, straight after the precision)";
                 return Err(Error::invalid("token field", key, rule));
             }
@@ -119,12 +145,11 @@ impl FromStr for Descriptor {
 
     /// Reads a token. It checks the grammar only; [`Descriptor::validate`] checks the meaning.
     fn from_str(token: &str) -> Result<Self> {
-        let token = token.trim();
-        if token.len() > LONGEST_TOKEN {
+        let token = token.trim().to_ascii_lowercase();
+        if token.find("_window_weights").unwrap_or(token.len()) > LONGEST_TOKEN {
             let rule = format!("must be at most {LONGEST_TOKEN} bytes");
             return Err(Error::invalid("token length", token.len(), rule));
         }
-        let token = token.to_ascii_lowercase();
         let mut words = Words(token.split('_').collect::<Vec<_>>().into_iter());
         let kind = words.name(PlanKind::ALL)?;
         match words.next() {
@@ -199,6 +224,17 @@ impl<'a> Words<'a> {
             side.array_type = self.next().parse()?;
         }
         Ok(())
+    }
+
+    fn extents(&mut self) -> Result<Vec<Extent>> {
+        let first = self.next().parse()?;
+        Ok([first].into_iter().chain(std::iter::from_fn(|| self.optional())).collect())
+    }
+
+    fn window(&mut self) -> Result<Window> {
+        let name = self.next();
+        let numbers = Vec::from_iter(std::iter::from_fn(|| self.optional::<f64>()));
+        Window::named(name, &numbers)
     }
 
     fn offsets(&mut self, field: &'static str) -> Result<[usize; 2]> {

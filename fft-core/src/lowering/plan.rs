@@ -26,6 +26,7 @@ pub struct Lowered<V: Vendor> {
 impl<V: Vendor> Lowered<V> {
     /// Lowers `problem`, which is not empty, and builds each step.
     pub fn new(vendor: &V, problem: &Problem) -> Result<Self> {
+        problem.require_plain("lowering")?;
         let mut refusals: Vec<(Problem, String)> = Vec::new();
         loop {
             let takes = |part: &Problem| match refusals.iter().find(|(refused, _)| refused == part)

@@ -1,12 +1,13 @@
 //! The canonical form of a valid description.
 
+mod composite;
 mod loops;
 mod overlap;
 mod validate;
 
 pub use loops::Loop;
 
-use crate::{ArrayType, Hints, Placement, PlanKind, Precision, R2rKind};
+use crate::{ArrayType, Error, Hints, Placement, PlanKind, Precision, R2rKind, Result};
 
 /// The most transform axes, and the most batch axes, that a descriptor may have.
 pub const MAX_AXES: usize = 64;
@@ -31,6 +32,7 @@ pub struct Problem {
     output: Side,
     scale: f64,
     has_weighted_ends: bool,
+    is_composite: bool,
     disposable_input: bool,
     hermitian_input: bool,
     hints: Hints,
@@ -106,6 +108,21 @@ impl Problem {
     #[must_use]
     pub fn with_plain_ends(self) -> Self {
         Self { has_weighted_ends: false, ..self }
+    }
+
+    /// Whether its descriptor has extents or a window, or is a filter. Then only its sides mean anything, and no
+    /// backend is asked to build it: its plan is composed of plainer problems.
+    pub fn is_composite(&self) -> bool {
+        self.is_composite
+    }
+
+    /// Refuses one that [is composite](Self::is_composite), on behalf of `taker`.
+    #[doc(hidden)]
+    pub fn require_plain(&self, taker: &str) -> Result<()> {
+        match self.is_composite {
+            true => Err(Error::unsupported(format!("{taker} takes no extents, window or filter"))),
+            false => Ok(()),
+        }
     }
 
     /// Whether a backend may overwrite the input's elements. True for every in-place problem.

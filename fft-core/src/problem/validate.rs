@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::overlap::{self, Overlap};
-use super::{Axis, MAX_AXES, Problem, Side, merge_axes};
+use super::{Axis, MAX_AXES, Problem, Side, composite, merge_axes};
 use crate::{
     ArrayType, Descriptor, Error, Layout, Norm, Placement, PlanKind, Precision, R2rKind, Result,
 };
@@ -51,6 +51,7 @@ impl Problem {
         check_shape(descriptor)?;
         check_r2r_kinds(descriptor)?;
         let layouts = [descriptor.input_layout(), descriptor.output_layout()];
+        let is_composite = composite::check(descriptor, &layouts)?;
         let [input_types, output_types] = descriptor.kind().array_types();
         let mut input = check_side(descriptor, &layouts[0], input_types, &INPUT)?;
         let output = check_side(descriptor, &layouts[1], output_types, &OUTPUT)?;
@@ -80,6 +81,7 @@ impl Problem {
             output,
             scale: checked_scale(descriptor)?,
             has_weighted_ends,
+            is_composite,
             disposable_input: in_place || descriptor.is_input_disposable(),
             hermitian_input: descriptor.is_input_hermitian(),
             hints: descriptor.hints(),

@@ -169,6 +169,7 @@ impl Vector for Single {
 
     intrinsics! {
         fn alternate_product(x, a, b) = _mm256_fmaddsub_ps(a, b, x);
+        fn opposite_product(x, a, b) = _mm256_fmsubadd_ps(a, b, x);
         fn swap_parts(x) = _mm256_permute_ps::<0b10_11_00_01>(x);
         fn real_parts(x) = _mm256_moveldup_ps(x);
         fn imaginary_parts(x) = _mm256_movehdup_ps(x);
@@ -258,6 +259,7 @@ impl Vector for Double {
 
     intrinsics! {
         fn alternate_product(x, a, b) = _mm256_fmaddsub_pd(a, b, x);
+        fn opposite_product(x, a, b) = _mm256_fmsubadd_pd(a, b, x);
         fn swap_parts(x) = _mm256_permute_pd::<0b0101>(x);
         fn real_parts(x) = _mm256_movedup_pd(x);
         fn imaginary_parts(x) = _mm256_permute_pd::<0b1111>(x);

@@ -40,6 +40,7 @@ impl Vector for Single {
 
     intrinsics! {
         fn alternate_product(x, a, b) = _mm512_fmaddsub_ps(a, b, x);
+        fn opposite_product(x, a, b) = _mm512_fmsubadd_ps(a, b, x);
         fn swap_parts(x) = _mm512_permute_ps::<0b10_11_00_01>(x);
         fn real_parts(x) = _mm512_moveldup_ps(x);
         fn imaginary_parts(x) = _mm512_movehdup_ps(x);
@@ -127,6 +128,7 @@ impl Vector for Double {
 
     intrinsics! {
         fn alternate_product(x, a, b) = _mm512_fmaddsub_pd(a, b, x);
+        fn opposite_product(x, a, b) = _mm512_fmsubadd_pd(a, b, x);
         fn swap_parts(x) = _mm512_permute_pd::<0b0101_0101>(x);
         fn real_parts(x) = _mm512_movedup_pd(x);
         fn imaginary_parts(x) = _mm512_permute_pd::<0b1111_1111>(x);

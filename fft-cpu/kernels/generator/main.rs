@@ -57,7 +57,7 @@ fn complex_butterfly(radix: usize, body: &str) -> String {
         "impl Butterfly for Radix<{radix}> {{
     #[inline(always)]
     #[allow(clippy::approx_constant, clippy::excessive_precision, unused_variables)]
-    unsafe fn apply<V: Vector>(legs: &mut impl Legs<V>, i: QuarterTurn<V>) {{
+    unsafe fn apply<V: Point>(legs: &mut impl Legs<V>, i: V::Turn) {{
         // SAFETY: the caller vouches for legs 0 to {radix}, exclusive, and no other is named.
         unsafe {{
 {body}        }}

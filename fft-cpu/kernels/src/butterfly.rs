@@ -17,7 +17,46 @@ pub struct Dct3<const R: usize>;
 pub trait Butterfly {
     /// # Safety
     /// Each leg below the radix may be loaded and stored.
-    unsafe fn apply<V: Vector>(legs: &mut impl Legs<V>, i: QuarterTurn<V>);
+    unsafe fn apply<V: Point>(legs: &mut impl Legs<V>, i: V::Turn);
+}
+
+/// What a complex butterfly computes on. Each method is [`Vector`]'s of that name.
+pub trait Point: Copy {
+    /// What says the sign of `i`.
+    type Turn: Copy;
+
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn add_times(self, other: Self, factor: f64) -> Self;
+    fn sub_times(self, other: Self, factor: f64) -> Self;
+    fn add_i(self, other: Self, i: Self::Turn) -> Self;
+    fn sub_i(self, other: Self, i: Self::Turn) -> Self;
+    fn add_i_times(self, other: Self, i: Self::Turn, factor: f64) -> Self;
+    fn sub_i_times(self, other: Self, i: Self::Turn, factor: f64) -> Self;
+}
+
+macro_rules! forward {
+    ($($owner:ident::$method:ident($($argument:ident: $type:ty),*);)+) => {$(
+        #[inline(always)]
+        fn $method(self, other: Self $(, $argument: $type)*) -> Self {
+            $owner::$method(self, other $(, $argument)*)
+        }
+    )+};
+}
+
+impl<V: Vector> Point for V {
+    type Turn = QuarterTurn<V>;
+
+    forward! {
+        Register::add();
+        Register::sub();
+        Register::add_times(factor: f64);
+        Register::sub_times(factor: f64);
+        Vector::add_i(i: Self::Turn);
+        Vector::sub_i(i: Self::Turn);
+        Vector::add_i_times(i: Self::Turn, factor: f64);
+        Vector::sub_i_times(i: Self::Turn, factor: f64);
+    }
 }
 
 /// A transform of real data, in which each real of a register belongs to another line.
@@ -63,6 +102,7 @@ pub struct Site {
 }
 
 /// Evenly spaced legs, as a pointer to every fourth. The others are one x86 addressing mode away.
+#[derive(Clone, Copy)]
 pub struct Strided {
     quads: [*mut u8; 8],
     steps: [isize; 4],

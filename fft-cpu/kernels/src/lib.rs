@@ -12,7 +12,9 @@ mod unroll;
 mod butterfly;
 
 mod column;
+mod combine;
 mod cosine_lines;
+mod filter;
 mod first;
 mod folded;
 mod fused;
@@ -38,6 +40,8 @@ mod vector;
 
 pub use butterfly::{RADICES, Site};
 pub use column::ColumnPass;
+pub use combine::{Combination, Weights};
+pub use filter::{FilterKernels, FilterPass, Leaves, PassKind, RealEnd, unzipped_element};
 pub use first::{FirstKind, FirstPass};
 pub use folded::FoldedLines;
 pub use fused::FusedKernel;

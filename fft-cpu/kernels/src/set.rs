@@ -1,9 +1,10 @@
 //! Every kernel, compiled for one vector type.
 
+use crate::filter::FilterKernels;
 use crate::kernel::Routine;
 use crate::vector::{Register, Vector};
 use crate::{
-    column, cosine_lines, first, folded, fused, fused_planar, matrix, planar, planar_pass,
+    column, combine, cosine_lines, first, folded, fused, fused_planar, matrix, planar, planar_pass,
     pointwise, prime, real_columns, real_pass, reorder, short, short_real, transpose,
 };
 
@@ -44,8 +45,12 @@ pub struct KernelSet<T: 'static> {
     pub folded: fn(usize) -> Option<Routine<folded::FoldedLines<T>>>,
     /// By the vectors of an output line.
     pub matrix: fn(usize) -> Option<Routine<matrix::MatrixLines<T>>>,
+    /// Those of a fused filter.
+    pub filter: FilterKernels<T>,
     /// The product with a table.
     pub multiply: Routine<pointwise::Product<T>>,
+    /// Any other element-wise arithmetic.
+    pub combine: Routine<combine::Combination<T>>,
     /// Between a real line's spectrum and that of its pairs.
     pub untangle: Routine<pointwise::Untangling<T>>,
     /// Before the FFT of a real-to-real line, and after it.
@@ -84,7 +89,9 @@ impl<T> KernelSet<T> {
             fused_planar: fused_planar::kernel::<V>,
             folded: folded::routine::<V>,
             matrix: matrix::routine::<V>,
+            filter: FilterKernels::new::<V>(),
             multiply: V::enter::<pointwise::Multiply>,
+            combine: V::enter::<combine::Combine>,
             untangle: V::enter::<pointwise::Untangle>,
             reorder: [V::enter::<reorder::Reorder<true>>, V::enter::<reorder::Reorder<false>>],
             transpose: [
@@ -103,6 +110,7 @@ impl<T> KernelSet<T> {
             short: short::routine::<V>,
             short_real: short_real::routine::<V>,
             fused: |_| None,
+            filter: FilterKernels { ..self.filter },
             ..*self
         }
     }

@@ -98,6 +98,11 @@ pub trait Vector: Register {
 
     /// `a·b - self` in the real parts, and `a·b + self` in the imaginary ones.
     fn alternate_product(self, a: Self, b: Self) -> Self;
+    /// The same with the other signs.
+    #[inline(always)]
+    fn opposite_product(self, a: Self, b: Self) -> Self {
+        self.mul(self.constant(-1.0)).alternate_product(a, b)
+    }
     /// `(im, re)` in each lane.
     fn swap_parts(self) -> Self;
     /// `(re, re)` in each lane.

@@ -54,6 +54,35 @@ impl Costs {
     }
 }
 
+/// The same for a fused filter's passes, in cycles on a Zen 3. Its few radices leave little to choose, so one table serves.
+pub struct FilterCosts;
+
+impl FilterCosts {
+    pub const LEAVES: f64 = 4.0;
+    /// All the calls of one filter, whatever its size.
+    pub const CALLS: f64 = 100.0;
+    /// What any pass adds for being one more trip over blocks that may have left the cache.
+    const TRIP: f64 = 0.3;
+
+    pub fn first(radix: usize) -> f64 {
+        Self::TRIP + if radix <= 4 { 1.4 } else { 2.1 }
+    }
+
+    pub fn twiddled(radix: usize) -> f64 {
+        Self::TRIP
+            + match radix {
+                3 => 1.6,
+                5 => 2.7,
+                8 => 1.9,
+                _ => 1.4,
+            }
+    }
+
+    pub fn real(radix: usize) -> f64 {
+        Self::TRIP + if radix <= 8 { 1.5 } else { 2.2 }
+    }
+}
+
 const fn cost(radix: usize, column: f64, first: f64, real: f64) -> RadixCost {
     RadixCost { radix, column, first, real }
 }

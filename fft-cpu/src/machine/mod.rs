@@ -6,7 +6,7 @@ mod processor;
 
 use std::sync::OnceLock;
 
-pub use costs::{Costs, RadixCost};
+pub use costs::{Costs, FilterCosts, RadixCost};
 use fft_core::fork::PerProcess;
 use fft_kernels::CACHE_LINE;
 pub use processor::Cache;

@@ -5,6 +5,7 @@
 mod columns;
 mod complex;
 mod data;
+mod filter;
 mod four_step;
 mod planar;
 mod radices;
@@ -16,5 +17,6 @@ pub use data::{
     ColumnRecipe, FourStepRecipe, MixedRadixRecipe, PlanarRecipe, RealMixedRadixRecipe, Recipe,
     TwiddleLayout,
 };
+pub use filter::FilterRecipe;
 pub use radices::Planner;
 pub use real::cosine_lines;

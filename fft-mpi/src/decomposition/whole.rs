@@ -41,7 +41,9 @@ impl Whole {
     /// The transform within an array that has axes of these lengths `before` and `after` its own. Blocks
     /// have a range for those too. A copy has no axes of its own.
     pub fn within(descriptor: &Descriptor, before: &[usize], after: &[usize]) -> Result<Self> {
-        let batch = descriptor.validate()?.batch_count();
+        let problem = descriptor.validate()?;
+        problem.require_plain("a distributed transform")?;
+        let batch = problem.batch_count();
         let (kind, precision, lengths) =
             (descriptor.kind(), descriptor.precision(), descriptor.lengths());
         let around = |lengths: &[usize]| [before, lengths, after].concat();

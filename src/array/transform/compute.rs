@@ -6,7 +6,7 @@ use super::{Direction, Family, Shapes, Transform};
 use crate::array::Scalar;
 use crate::array::job::Job;
 use crate::array::request::Operation;
-use crate::array::storage::{copy_corner, truncated, zeros};
+use crate::array::storage::{copy_corner, truncated};
 use crate::array::symmetry::{complete_spectrum, conjugate, negate_indices};
 use crate::{Error, PlanKind, R2rKind, Result};
 
@@ -68,24 +68,12 @@ impl<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'_, A, B, D> 
         let lengths = || self.input.shape().iter().zip(shapes.input.slice());
         if lengths().all(|(given, needed)| given == needed) {
             job.run(self.input, output)
-        } else if lengths().all(|(given, needed)| given >= needed) {
-            job.run(&truncated(self.input, shapes.input.slice()), output)
-        } else if A::IS_COMPLEX == B::IS_COMPLEX {
-            self.pad_into(output);
-            job.run_in_place(output)
-        } else {
-            let mut padded = zeros::<A, D>(shapes.input.clone())?;
-            copy_corner(&truncated(self.input, shapes.input.slice()), &mut padded);
-            job.run(&padded, output)
-        }
-    }
-
-    fn pad_into(&self, output: &mut ArrayRef<B, D>) {
-        let kept = truncated(self.input, output.shape());
-        if kept.len() < output.len() {
+        } else if self.input.is_empty() {
             output.fill(B::zero());
+            Ok(())
+        } else {
+            job.run(&truncated(self.input, shapes.input.slice()), output)
         }
-        copy_corner(&kept, output);
     }
 
     /// A plan whose direction is not the call's scales as the other direction would.
@@ -93,7 +81,9 @@ impl<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'_, A, B, D> 
     fn job<'a>(&'a self, operation: Operation, is_inverse: bool, shapes: &'a Shapes<D>) -> Job<'a> {
         let agrees = is_inverse == (self.direction == Direction::Inverse);
         let norm = if agrees { self.norm } else { self.norm.reversed() };
-        Job { operation, axes: &shapes.axes, norm, resources: self.resources }
+        let lengths =
+            (operation == Operation::Fourier(PlanKind::RealForward)).then(|| shapes.input.slice());
+        Job { operation, axes: &shapes.axes, lengths, norm, resources: self.resources }
     }
 
     #[inline]

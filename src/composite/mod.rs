@@ -1,0 +1,82 @@
+//! Extents, windows and filters on any backend, composed of its plain plans and its element-wise arithmetic.
+//!
+//! ```text
+//! Descriptor ──▶ a chain of links ──▶ phases, each a loop over slabs ──▶ Sequence
+//! ```
+//!
+//! A *link* is a transform along some axes, between a pad and a crop, or a product. On a GPU the chain runs once, on
+//! whole arrays. On the CPU each padded or cropped axis is a link of its own, so that lines which are zero or unwanted
+//! are never transformed, and neighbouring links finish one slab while it is in the cache.
+
+mod array;
+mod blocks;
+mod builder;
+mod chain;
+mod filter;
+mod held;
+mod link;
+mod sequence;
+mod slabs;
+
+use array::{Array, Home};
+use builder::Builder;
+use link::{Link, Transform};
+
+use crate::erased::DynPlan;
+use crate::{Descriptor, Placement, Precision, Queue, Result};
+
+/// For a filter: the plan that makes its spectrum of a kernel, and the bytes of that spectrum.
+type Preparation = (Box<dyn DynPlan>, usize);
+
+/// `descriptor` is valid, and is not empty.
+pub(crate) fn build(
+    queue: &Queue,
+    descriptor: &Descriptor,
+) -> Result<(Box<dyn DynPlan>, Option<Preparation>)> {
+    let mut builder = Builder::new(queue, descriptor);
+    let mut input = Array::of_user(Home::Input, descriptor, &descriptor.input_layout());
+    let output = Array::of_user(Home::Output, descriptor, &descriptor.output_layout());
+    let is_half = descriptor.precision() == Precision::Half;
+    let working = if is_half { Precision::Single } else { descriptor.precision() };
+    let filter =
+        descriptor.kind().is_filter().then(|| filter::Job::new(&builder, descriptor, working));
+
+    let window = descriptor.input_window().map(|window| builder.weights(window, &input, working));
+    let mut window = window.transpose()?;
+    // In place, one slab's or one block's output must not overwrite another's input.
+    let keeps_to_slabs = descriptor.input_layout() == descriptor.output_layout()
+        && descriptor.validate()?.input().has_distinct_elements()
+        && filter.as_ref().is_none_or(|job| !job.has_blocks());
+    let overwrites = descriptor.placement() == Placement::InPlace && !keeps_to_slabs;
+    if is_half || overwrites || filter.is_some() && window.is_some() {
+        let copy = builder.shared(&input.with_precision(working))?;
+        builder
+            .in_one_phase(|phase| phase.product(&input, window.take().as_ref(), false, &copy))?;
+        input = copy;
+    }
+
+    let result =
+        if is_half { builder.shared(&output.with_precision(working))? } else { output.clone() };
+    let preparation = match filter {
+        Some(job) => Some(job.build(&mut builder, &input, &result)?),
+        None => {
+            // A window's weights lie in the descriptor's order, and so should what they multiply.
+            if window.is_none() {
+                builder.lay_out_like(&output);
+            }
+            let window = window.map(|weights| Link::Product { weights, conjugates: false });
+            let transforms = Transform::of(descriptor, input.lengths.len()).links(builder.prunes());
+            chain::run(
+                &mut builder,
+                &Vec::from_iter(window.into_iter().chain(transforms)),
+                &input,
+                &result,
+            )?;
+            None
+        }
+    };
+    if is_half {
+        builder.in_one_phase(|phase| phase.product(&result, None, false, &output))?;
+    }
+    Ok((Box::new(builder.finish()?), preparation.map(|(plan, bytes)| (Box::new(plan) as _, bytes))))
+}
