@@ -1,51 +1,39 @@
-//! Solves ∇²u = f on a periodic box with an in-place real transform, and checks the answer.
+//! Solves ∇²u = f on a periodic box as one filter, and checks the answer.
 //!
-//! The Laplacian multiplies each Fourier mode by -|k|², so the solve is a division between a
-//! forward transform and an inverse. `ANYFFT_BACKEND` chooses where they run.
+//! The Laplacian multiplies each Fourier mode by -|k|², so the solve is a filter whose spectrum is
+//! -1/|k|². `ANYFFT_BACKEND` chooses where it runs.
 
 use std::error::Error;
 use std::f64::consts::TAU;
 
-use anyfft::{Descriptor, Device, Norm};
+use anyfft::{Device, Filter};
 
-const SHAPE: [usize; 3] = [48, 60, 70];
+const SHAPE: [usize; 3] = [48, 60, 80];
 const TOLERANCE: f64 = 1e-12;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let descriptor =
-        Descriptor::real_forward::<f64>(SHAPE).in_place().norm(Norm::Backward).threads(0);
-    let device = Device::best_for(&descriptor)?;
-    let (forward, inverse) = (descriptor.plan(&device)?, descriptor.inverse().plan(&device)?);
-    let (real, spectral) = (descriptor.input_layout(), descriptor.output_layout());
-
-    let mut field = vec![0.0; forward.input_len()];
-    for (index, place) in elements(&real) {
-        field[place] = exact(index).laplacian;
-    }
-
-    forward.execute_in_place(&mut field)?;
-    let modes = anyfft::as_complex_mut(&mut field);
-    for (index, place) in elements(&spectral) {
+    let greens_function = indices([SHAPE[0], SHAPE[1], SHAPE[2] / 2 + 1]).map(|index| {
         let k_squared: usize = index.iter().zip(SHAPE).map(|(&k, n)| k.min(n - k).pow(2)).sum();
         // The equation leaves the mean free; choose zero.
-        modes[place] *= if k_squared == 0 { 0.0 } else { -1.0 / k_squared as f64 };
-    }
-    inverse.execute_in_place(&mut field)?;
+        if k_squared == 0 { 0.0 } else { -1.0 / k_squared as f64 }
+    });
+    let greens_function = Vec::from_iter(greens_function);
+    let poisson = Filter::from_spectrum::<f64>(SHAPE, &greens_function).in_place().threads(0);
+    let device = Device::best_for(&poisson.descriptor()?)?;
 
-    let errors = elements(&real).map(|(index, place)| (field[place] - exact(index).value).abs());
+    let mut field = Vec::from_iter(indices(SHAPE).map(|index| exact(index).laplacian));
+    poisson.plan(&device)?.execute_in_place(&mut field)?;
+
+    let errors = indices(SHAPE).zip(field).map(|(index, found)| (found - exact(index).value).abs());
     let error = errors.max_by(f64::total_cmp).unwrap_or_default();
     println!("solved {SHAPE:?} on {device}: the largest error is {error:.1e}");
     if error <= TOLERANCE { Ok(()) } else { Err(format!("that is more than {TOLERANCE:e}").into()) }
 }
 
-/// Each element's index, and its place in the array.
-fn elements(layout: &anyfft::Layout) -> impl Iterator<Item = ([usize; 3], usize)> {
-    let (lengths, strides) = (layout.lengths(), layout.strides());
-    (0..lengths.iter().product()).map(move |count: usize| {
-        let index =
-            [count / lengths[2] / lengths[1], count / lengths[2] % lengths[1], count % lengths[2]];
-        (index, index.iter().zip(strides).map(|(&i, &stride)| i * stride as usize).sum())
-    })
+/// Those of an array, in row-major order.
+fn indices([planes, rows, columns]: [usize; 3]) -> impl Iterator<Item = [usize; 3]> {
+    (0..planes * rows * columns)
+        .map(move |it| [it / columns / rows, it / columns % rows, it % columns])
 }
 
 struct Solution {

@@ -1,12 +1,14 @@
 //! The input and the output that all rivals of a case share.
 
+use std::rc::Rc;
+
 use anyfft::backend::{HostMemory, Memory};
 use anyfft::{Descriptor, Layout, Placement, PlanKind, Precision};
 use anyhow::Result;
 
 pub struct Arrays {
     /// The planes of the input and of the output: two each if they are planar, and otherwise one.
-    memory: [Vec<HostMemory>; 2],
+    memory: [Vec<Rc<HostMemory>>; 2],
     /// The size of each plane of the input and of the output.
     pub bytes: [usize; 2],
     descriptor: Descriptor,
@@ -28,9 +30,23 @@ impl Arrays {
         let bytes = sizes.map(|planes| planes[0].max(planes[1]));
         let [input, output] = [0, 1].map(|side| {
             let count = if sizes[side][1] == 0 { 1 } else { 2 };
-            (0..count).map(|_| HostMemory::new(bytes[side] + shift)).collect::<Result<_, _>>()
+            (0..count)
+                .map(|_| HostMemory::new(bytes[side] + shift).map(Rc::new))
+                .collect::<Result<_, _>>()
         });
         Ok(Self { memory: [input?, output?], bytes, descriptor: descriptor.clone(), shift })
+    }
+
+    /// The arrays of a transform whose input is this one's output.
+    pub fn followed_by(&self, descriptor: &Descriptor) -> Result<Self> {
+        let mut next = Self::new(descriptor, self.shift)?;
+        next.memory[usize::from(descriptor.placement() == Placement::InPlace)]
+            .clone_from(&self.memory[1]);
+        Ok(next)
+    }
+
+    pub fn descriptor(&self) -> &Descriptor {
+        &self.descriptor
     }
 
     fn planes(&self, side: usize) -> impl Iterator<Item = *mut u8> {
@@ -66,14 +82,17 @@ impl Arrays {
         if self.descriptor.kind() != PlanKind::RealInverse || layout.array_type().is_planar() {
             return;
         }
-        // Bins 0 and n/2 of the last axis must be Hermitian along the others, as a real constant is.
-        let length = self.descriptor.lengths().last().copied().unwrap_or(1);
+        // Bins 0 and n/2 of the last axis must be Hermitian along the others, as a real constant is. Where
+        // only the lowest frequencies are held, the last bin counts as zero, and so it is.
+        let (length, bins) = (self.descriptor.lengths(), layout.lengths());
+        let (length, bins) = (length[length.len() - 1], bins[bins.len() - 1]);
         let input = self.pointers()[0][0];
         for (position, element) in self.elements(&layout).into_iter().enumerate() {
-            if (2 * (position % (length / 2 + 1))).is_multiple_of(length) {
+            let is_dropped = bins <= length / 2 && position % bins + 1 == bins;
+            if is_dropped || (2 * (position % bins)).is_multiple_of(length) {
                 // SAFETY: the array was sized for this layout.
                 unsafe {
-                    self.write(input, 2 * element, 0.25);
+                    self.write(input, 2 * element, if is_dropped { 0.0 } else { 0.25 });
                     self.write(input, 2 * element + 1, 0.0);
                 }
             }

@@ -119,6 +119,8 @@ impl fmt::Display for Case {
             (PlanKind::RealForward, _) => "r2c",
             (PlanKind::RealInverse, _) => "c2r",
             (PlanKind::Copy, _) => "copy",
+            (PlanKind::RealFilter, _) => "real",
+            (PlanKind::ComplexFilter, _) => "complex",
             _ => "c2c",
         };
         let shape: Vec<_> = it.lengths().iter().map(usize::to_string).collect();

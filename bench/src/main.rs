@@ -54,6 +54,8 @@ enum Race {
     Peers,
     /// Every peer, on the layouts and the planning that programs use
     Wild,
+    /// Filters and pruned transforms, beside every peer's transforms and a product
+    Jobs,
     /// The time that planning with ESTIMATE takes
     Planning,
     /// Inverse, in place and unaligned, beside the plain case
@@ -102,6 +104,7 @@ fn main() -> Result<()> {
             };
             races::peers::race(field, cases, out.map(|folder| folder.join(name)).as_deref())
         }
+        Race::Jobs => races::jobs::race(field),
         Race::Planning => races::planning::race(field),
         Race::Variants => races::variants::race(field),
         Race::Threads => races::threads::race(field),

@@ -30,6 +30,7 @@ mod outcome;
 mod random;
 mod runner;
 mod signal;
+mod subject;
 mod suite;
 
 pub use case::Case;

@@ -7,6 +7,7 @@ import ctypes
 import math
 import random
 import sys
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -17,7 +18,7 @@ import scipy.signal
 
 from cases import Array, Json, emit
 
-CALLS = 2000
+CALLS = 2600
 SHUFFLES = 300
 FOURIER = [
     kind + rank
@@ -25,6 +26,8 @@ FOURIER = [
     for rank in ["", "2", "n"]
 ]
 TRIGONOMETRIC = [kind + rank for kind in ["dct", "idct", "dst", "idst"] for rank in ["", "n"]]
+WINDOWS = ["boxcar", "bartlett", "cosine", "hann", "hamming", "blackman", "blackmanharris"]
+WINDOWS += ["nuttall", "flattop"]
 
 
 def one_in(count: int) -> bool:
@@ -127,17 +130,87 @@ def transform(function: str) -> None:
 
 def convolve(function: str) -> None:
     rank, dtype = random.randint(1, 3), random_dtype(is_complex=one_in(3))
-    first, second = ([max(it, 1) for it in random_shape(rank, 400)] for _ in range(2))
-    axes = None if one_in(2) else random_axes(rank, random.randint(1, rank))
+    # A long array with a short one goes by overlap-save.
+    sizes = [30_000, 60] if one_in(12) else [400, 400]
+    first, second = ([max(it, 1) for it in random_shape(rank, size)] for size in sizes)
+    axes = None if one_in(2) or function == "correlate" else random_axes(rank, random.randint(1, rank))
     for axis in range(rank):
         if axes and axis not in axes and axis - rank not in axes and not one_in(10):
             second[axis] = random.choice([1, first[axis]])
     inputs = [random_view(shape, dtype) for shape in random.sample([first, second], 2)]
     mode = random.choice(["full", "same", "valid"])
     # A part of the result may be small, while the error follows the whole.
-    peak = float(np.abs(scipy.signal.fftconvolve(inputs[0], inputs[1])).max())
-    call = partial(scipy.signal.fftconvolve, mode=mode, axes=axes)
-    record(function, inputs, call, axes=axes, mode=mode, peak=peak)
+    reference: Callable[..., Any] = partial(scipy.signal.fftconvolve, axes=axes)
+    whole: Callable[..., Any] = scipy.signal.fftconvolve
+    if function == "correlate":
+        reference = whole = partial(scipy.signal.correlate, method="fft")
+    peak = float(np.abs(whole(inputs[0], inputs[1])).max())
+    record(function, inputs, partial(reference, mode=mode), axes=axes, mode=mode, peak=peak)
+
+
+def random_framing(length: int) -> tuple[Json, Json]:
+    """The options that `stft` and `istft` share: ours, and then SciPy's."""
+    named: list[Any] = [(name,) for name in WINDOWS]
+    named += [("gaussian", length / 3), ("kaiser", random.uniform(0, 9)), ("tukey", random.random())]
+    weights = [random.uniform(0.2, 1) for _ in range(length)]
+    window = None if one_in(5) else ("weights", *weights) if one_in(5) else random.choice(named)
+    rate = random.choice([None, None, 1.0, 44100.0])
+    ours: Json = {
+        "window": window and "_".join(map(str, window)),
+        "frame_length": None if one_in(6) else length,
+        "overlap": None if one_in(3) else random.randint(0, length - (not one_in(30))),
+        "fft_length": None if not one_in(3) else random.randint(length - one_in(20), 2 * length),
+        "rate": rate,
+    }
+    theirs = {
+        "window": np.array(weights) if window and window[0] == "weights" else window,
+        "nperseg": ours["frame_length"],
+        "noverlap": ours["overlap"],
+        "nfft": ours["fft_length"],
+        "scaling": rate and "psd",
+        "fs": rate,
+    }
+    return ours, {name: value for name, value in theirs.items() if value is not None}
+
+
+def short_time(function: str) -> None:
+    rank, dtype = random.randint(1, 3), random_dtype(is_complex=one_in(4))
+    shape, axis = [max(it, 1) for it in random_shape(rank, 60)], random_axes(rank, 1)[0]
+    shape[axis % rank] = random.randint(1, 700 if one_in(4) else 60)
+    ours, theirs = random_framing(random.randint(1, shape[axis % rank] + 2))
+    boundary = random.choice(["zeros", "even", "odd", "constant", None])
+    ours |= {"boundary": boundary or "none", "padded": one_in(2), "two_sided": one_in(4)}
+    theirs |= {"boundary": boundary, "padded": ours["padded"], "axis": axis}
+    call = partial(scipy.signal.stft, return_onesided=not ours["two_sided"], **theirs)
+    x = random_view(shape, dtype)
+    record(function, [x], lambda it: call(it)[2], axes=[axis], framing=ours)
+
+
+def inverse_short_time(function: str) -> None:
+    rank, length, two_sided = random.randint(2, 4), random.randint(2, 40), one_in(4)
+    shape, axes = [max(it, 1) for it in random_shape(rank, 60)], random.sample(range(rank), 2)
+    ours, theirs = random_framing(length)
+    fft_length = ours["fft_length"] or length
+    # SciPy refuses a window of weights unless it is told their length, or can guess it.
+    if ours["window"] and ours["window"].startswith("weights"):
+        ours["frame_length"] = theirs["nperseg"] = length
+    shape[axes[0]] = fft_length if two_sided else fft_length // 2 + 1
+    axes = [axis - rank if one_in(2) else axis for axis in axes]
+    ours |= {"boundary": "none" if one_in(3) else "zeros", "two_sided": two_sided}
+    theirs |= {"boundary": ours["boundary"] == "zeros", "freq_axis": axes[0], "time_axis": axes[1]}
+    x = random_view(shape, random_dtype(is_complex=True))
+
+    def reference(bins: Array) -> Any:
+        # SciPy only warns of a window that cannot be inverted.
+        frame = theirs.get("nperseg", fft_length if two_sided else fft_length // 2 * 2)
+        overlap = theirs.get("noverlap", frame // 2)
+        if not scipy.signal.check_NOLA(theirs.get("window", "hann"), frame, overlap):
+            raise ValueError(overlap)
+        return scipy.signal.istft(bins, input_onesided=not two_sided, **theirs)[1]
+
+    # Where a window is small, dividing by it makes more of a frame's error than of its peak.
+    tolerance = 256 * float(np.finfo(x.dtype).eps)
+    record(function, [x], reference, axes=axes, framing=ours, tolerance=tolerance)
 
 
 def shift(function: str) -> None:
@@ -182,9 +255,11 @@ def shuffle(library: ctypes.CDLL) -> None:
 
 def main() -> None:
     random.seed(int(sys.argv[1]))
+    warnings.simplefilter("ignore", UserWarning)
     makers = [
         *[(transform, function) for function in FOURIER + TRIGONOMETRIC] * 2,
-        *[(convolve, "fftconvolve")] * 8,
+        *[(convolve, "fftconvolve"), (short_time, "stft")] * 8,
+        *[(convolve, "correlate"), (inverse_short_time, "istft")] * 6,
         *[(shift, "fftshift"), (shift, "ifftshift")],
         *[(frequencies, "fftfreq"), (frequencies, "rfftfreq")],
         *[(fast_length, "next_fast_len"), (fast_length, "next_fast_real_len")],

@@ -2,6 +2,7 @@
 
 pub mod accuracy;
 pub mod calls;
+pub mod jobs;
 pub mod layouts;
 pub mod memory;
 pub mod peers;

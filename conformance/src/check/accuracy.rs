@@ -4,7 +4,8 @@ use anyfft::{Complex, Descriptor, Precision};
 
 use super::elements::Elements;
 use super::scalar::Scalar;
-use crate::{Failure, Violation, oracle};
+use crate::oracle::{self, Exact};
+use crate::{Failure, Violation};
 
 /// The largest real or imaginary part.
 pub(super) fn peak(values: &[Complex<f64>]) -> f64 {
@@ -13,17 +14,26 @@ pub(super) fn peak(values: &[Complex<f64>]) -> f64 {
 
 fn relative_bound(descriptor: &Descriptor) -> f64 {
     let precision = descriptor.precision();
-    let c = if precision == Precision::Half { 1.0 } else { 4.0 };
+    let c = match precision {
+        Precision::Half => 1.0,
+        _ if descriptor.kind().is_filter() => 8.0,
+        _ => 4.0,
+    };
     c * precision.epsilon() * (2.0 * oracle::points(descriptor) as f64).log2().sqrt()
 }
 
-/// The L2 error of one member, over what it is allowed. NaN counts as infinitely wrong.
-fn error_share(actual: &[Complex<f64>], exact: &[Complex<f64>], bound: f64, subnormal: f64) -> f64 {
+/// The L2 error of one member, over what it is allowed beside its `size`. NaN counts as infinitely wrong.
+fn error_share(
+    actual: &[Complex<f64>],
+    exact: &[Complex<f64>],
+    size: f64,
+    bound: f64,
+    subnormal: f64,
+) -> f64 {
     // In these units no square overflows or vanishes, whatever the scale.
-    let unit = peak(exact).max(subnormal).max(f64::MIN_POSITIVE).recip();
+    let unit = size.max(subnormal).max(f64::MIN_POSITIVE).recip();
     let error: f64 = actual.iter().zip(exact).map(|(a, b)| ((a - b) * unit).norm_sqr()).sum();
-    let size: f64 = exact.iter().map(|value| (value * unit).norm_sqr()).sum();
-    let allowed = bound * size.sqrt() + subnormal * unit * (exact.len() as f64).sqrt();
+    let allowed = bound * size * unit + subnormal * unit * (exact.len() as f64).sqrt();
     if error.is_nan() { f64::INFINITY } else { error.sqrt() / allowed }
 }
 
@@ -32,13 +42,15 @@ pub(super) fn measure<T: Scalar>(
     descriptor: &Descriptor,
     output: &Elements,
     memory: &[T],
-    exact: &[Complex<f64>],
+    Exact { values: exact, sizes }: &Exact,
 ) -> Result<f64, Failure> {
     let actual = output.load(memory);
     let member_len = descriptor.output_layout().lengths().iter().product();
     let bound = relative_bound(descriptor);
-    let (member, share) = (actual.chunks(member_len).zip(exact.chunks(member_len)))
-        .map(|(actual, exact)| error_share(actual, exact, bound, T::smallest_subnormal()))
+    let (member, share) = (actual.chunks(member_len).zip(exact.chunks(member_len)).zip(sizes))
+        .map(|((actual, exact), &size)| {
+            error_share(actual, exact, size, bound, T::smallest_subnormal())
+        })
         .enumerate()
         .max_by(|(_, a), (_, b)| a.total_cmp(b))
         .unwrap_or_default();
@@ -70,6 +82,7 @@ mod tests {
         assert_eq!(bound(Descriptor::complex_forward::<f64>([8]).batch(9)), 8.0 * f64::EPSILON);
         assert_eq!(bound(Descriptor::real_inverse::<f32>([16, 16])), 12.0 / f64::from(1 << 23));
         assert_eq!(bound(Descriptor::real_forward::<f16>([8])), 2.0 / 1024.0);
+        assert_eq!(bound(Descriptor::filter::<f64>([8], Default::default())), 16.0 * f64::EPSILON);
         assert_eq!(bound(Descriptor::copy::<f64>([1000])), 4.0 * f64::EPSILON);
     }
 
@@ -77,7 +90,7 @@ mod tests {
     fn the_share_is_relative_at_any_scale() {
         for scale in [1e-300, 1.0, 1e300] {
             let (exact, actual) = (Complex::new(3.0, 4.0), Complex::new(3.0, 4.5));
-            let share = error_share(&[actual * scale], &[exact * scale], 0.2, 0.0);
+            let share = error_share(&[actual * scale], &[exact * scale], 5.0 * scale, 0.2, 0.0);
             assert!((share - 0.5).abs() < 1e-12, "{share} at {scale}");
         }
     }
@@ -86,7 +99,7 @@ mod tests {
     fn each_element_may_be_off_by_one_subnormal_and_none_may_be_nan() {
         let subnormal = f16::smallest_subnormal();
         let share = |exact: f64, actual: f64| {
-            error_share(&[actual.into(); 4], &[exact.into(); 4], 1e-3, subnormal)
+            error_share(&[actual.into(); 4], &[exact.into(); 4], 2.0 * exact, 1e-3, subnormal)
         };
         assert!(share(0.0, subnormal) <= 1.0);
         assert!(share(subnormal / 4.0, subnormal) <= 1.0);

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use anyfft::backend::ALIGNMENT;
-use anyfft::{Buffer, Complex, Device, Plan, Result, as_complex_mut};
+use anyfft::{Buffer, Complex, Device, Result, as_complex_mut};
 
 use super::arena::{Arena, GUARD};
 use super::scalar::Scalar;
 use crate::arguments::{Argument, Arguments, Storage};
+use crate::subject::Subject;
 use crate::{Failure, Violation};
 
 /// A byte that makes a NaN in every format.
@@ -21,7 +22,7 @@ const WORKSPACE_SENTINEL: u8 = 0xa5;
 /// an aligned address, with a supplied workspace that is full of `workspace_fill`.
 pub(super) fn on_buffers<T: Scalar>(
     device: &Device,
-    plan: &Plan,
+    plan: &Subject,
     arena: &Arena,
     before: &[T],
     shift: usize,
@@ -57,7 +58,7 @@ pub(super) fn on_buffers<T: Scalar>(
         let mut inner: Buffer<u8> = unsafe { device.wrap_buffer(inner, workspace.len()) }?;
 
         let queue = device.create_queue()?;
-        arguments.execute(plan.on(&queue).with_workspace(&mut inner))?;
+        arguments.execute(plan.call().on(&queue).with_workspace(&mut inner))?;
         queue.synchronize()?;
         guarded.read(&mut bytes)?;
         Ok((memory.to_vec()?, bytes))
@@ -77,7 +78,7 @@ pub(super) fn on_buffers<T: Scalar>(
 /// Runs with the plan's own workspace, on host slices that are longer than needed and have only the
 /// alignment of one real. In place, the buffer is passed as the output's type, not the input's.
 pub(super) fn on_slices<T: Scalar>(
-    plan: &Plan,
+    plan: &Subject,
     arena: &Arena,
     before: &[T],
 ) -> Result<Vec<T>, Failure> {

@@ -1,20 +1,30 @@
 //! Fills an arena with a case's input, and works out the exact result.
 
-use anyfft::{Complex, PlanKind, Precision};
+use anyfft::{Complex, Descriptor, PlanKind, Precision};
 
 use super::accuracy::peak;
 use super::arena::Arena;
 use super::hermitian;
 use super::scalar::Scalar;
+use crate::Case;
+use crate::oracle::{self, Exact};
 use crate::random::Random;
-use crate::{Case, oracle};
+use crate::subject::kernel_elements;
+
+/// The reals of a filter's kernels, which are noise. A transform has none.
+pub(super) fn kernel<T: Scalar>(descriptor: &Descriptor, random: &mut Random) -> Vec<T> {
+    let (elements, is_complex) = kernel_elements(descriptor);
+    let reals = if descriptor.kind().is_filter() { elements << usize::from(is_complex) } else { 0 };
+    (0..reals).map(|_| T::narrow(random.uniform(-1.0, 1.0))).collect()
+}
 
 /// The arena's memory before the call, and the packed result that the call must give.
 pub(super) fn prepare<T: Scalar>(
     case: &Case,
     arena: &Arena,
+    kernel: &[T],
     random: &mut Random,
-) -> (Vec<T>, Vec<Complex<f64>>) {
+) -> (Vec<T>, Exact) {
     let descriptor = case.descriptor();
     let mut memory = arena.blank();
     // The oracle sees what the device sees: rounded, and with one value where elements coincide.
@@ -24,7 +34,9 @@ pub(super) fn prepare<T: Scalar>(
     };
 
     let mut values = case.signal().draw(descriptor, random);
-    if descriptor.kind() == PlanKind::RealInverse && descriptor.is_input_hermitian() {
+    // With extents or a window, that promise counts for nothing.
+    let is_plain = descriptor.validate().is_ok_and(|problem| !problem.is_composite());
+    if descriptor.kind() == PlanKind::RealInverse && descriptor.is_input_hermitian() && is_plain {
         hermitian::impose(descriptor.lengths(), &mut values);
         values = store(values);
         // Coinciding elements can break the symmetry again. A real constant has it in any layout.
@@ -35,13 +47,18 @@ pub(super) fn prepare<T: Scalar>(
     values = store(values);
 
     let factor = oracle::factor(descriptor);
-    let mut exact = oracle::unscaled(descriptor, values.clone());
-    let gain = gain::<T>(peak(&values), peak(&exact), factor);
+    let number =
+        |parts: &[T]| Complex::new(parts[0].widen(), parts.get(1).map_or(0.0, |im| im.widen()));
+    let kernel =
+        Vec::from_iter(kernel.chunks(1 + usize::from(kernel_elements(descriptor).1)).map(number));
+    let mut exact = oracle::exact(descriptor, values.clone(), &kernel);
+    let gain = gain::<T>(peak(&values), peak(&exact.values), factor);
     if gain != 1.0 {
         values.iter_mut().for_each(|value| *value *= gain);
-        exact = oracle::unscaled(descriptor, store(values));
+        exact = oracle::exact(descriptor, store(values), &kernel);
     }
-    exact.iter_mut().for_each(|value| *value *= factor);
+    exact.values.iter_mut().for_each(|value| *value *= factor);
+    exact.sizes.iter_mut().for_each(|size| *size *= factor.abs());
     (memory, exact)
 }
 

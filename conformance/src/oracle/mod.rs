@@ -3,11 +3,13 @@
 //! It reads the descriptor as the user gave it, not the canonical problem, so that a mistake in
 //! validation is not made twice.
 
+mod jobs;
 #[cfg(test)]
 mod r2r_weight;
 mod real_to_real;
 
 use anyfft::{Complex, Descriptor, Norm, PlanKind};
+pub(crate) use jobs::{Exact, exact};
 use rustfft::{Fft, FftDirection, FftPlanner};
 
 /// The points of one transform. A copy is a batch of transforms of one point.

@@ -9,6 +9,7 @@ use clap::{ArgGroup, Args, value_parser};
 
 use super::{timing, tokens};
 use crate::oracle;
+use crate::subject::Subject;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -106,7 +107,7 @@ impl BenchOptions {
         writeln!(out, "{descriptor}")?;
         for device in devices {
             let start = Instant::now();
-            let plan = descriptor.plan(device).with_context(|| device.to_string())?;
+            let plan = Subject::new(device, &descriptor).with_context(|| device.to_string())?;
             let planning = start.elapsed();
             let seconds = timing::median_seconds(device, &plan, self.ntrial)
                 .with_context(|| device.to_string())?;
@@ -156,8 +157,12 @@ fn completed(given: &[isize], packed: &Layout) -> Vec<isize> {
 
 /// The usual count, whatever the algorithm: 5 N log₂ N if complex, and half that if real.
 fn nominal_flops(descriptor: &Descriptor) -> f64 {
-    let is_real = matches!(descriptor.kind(), PlanKind::RealForward | PlanKind::RealInverse);
+    let is_real = matches!(
+        descriptor.kind(),
+        PlanKind::RealForward | PlanKind::RealInverse | PlanKind::RealFilter
+    );
+    let transforms = if descriptor.kind().is_filter() { 2.0 } else { 1.0 };
     let points = oracle::points(descriptor) as f64;
     let members: f64 = descriptor.batch_lengths().iter().map(|&count| count as f64).product();
-    members * if is_real { 2.5 } else { 5.0 } * points * points.log2()
+    transforms * members * if is_real { 2.5 } else { 5.0 } * points * points.log2()
 }

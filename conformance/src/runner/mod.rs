@@ -107,7 +107,8 @@ fn dispatch(
         Command::Explain { token } => {
             let descriptor = tokens::parse(token)?;
             for device in select()? {
-                let plan = descriptor.plan(&device).with_context(|| device.to_string())?;
+                let plan = crate::subject::Subject::new(&device, &descriptor)
+                    .with_context(|| device.to_string())?;
                 writeln!(out, "{}", plan.explain())?;
             }
         }

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use anyfft::{Buffer, Complex, Device, Element, Error, Plan, Precision, Real, Result, f16};
+use anyfft::{Buffer, Complex, Device, Element, Error, Precision, Real, Result, f16};
 
 use crate::arguments::{Argument, Arguments, Storage};
+use crate::subject::Subject;
 
 /// A sample repeats the call for at least this long, which hides the clock and the final wait.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(5);
 
 /// The median, over `samples`, of the seconds that one call takes.
-pub(super) fn median_seconds(device: &Device, plan: &Plan, samples: u32) -> Result<f64> {
+pub(super) fn median_seconds(device: &Device, plan: &Subject, samples: u32) -> Result<f64> {
     let mut seconds = match plan.descriptor().precision() {
         Precision::Half => sample::<f16>(device, plan, samples),
         Precision::Single => sample::<f32>(device, plan, samples),
@@ -22,12 +23,12 @@ pub(super) fn median_seconds(device: &Device, plan: &Plan, samples: u32) -> Resu
 }
 
 /// The data is zeros: anything else would overflow or decay as it is transformed again and again.
-fn sample<T: Real>(device: &Device, plan: &Plan, samples: u32) -> Result<Vec<f64>> {
+fn sample<T: Real>(device: &Device, plan: &Subject, samples: u32) -> Result<Vec<f64>> {
     let mut arguments = Arguments::new(plan.descriptor(), 0, |side, storage| {
         // In place with a planar output, the planes count in the output's elements.
         let len = match Storage::of(plan.descriptor())[side] == storage {
-            true if side == 0 => plan.input_len(),
-            _ => plan.output_len(),
+            true if side == 0 => plan.lens()[0],
+            _ => plan.lens()[1],
         };
         Ok(match storage {
             Storage::Real => Argument::Real(zeros::<T>(device, len)?),
@@ -38,7 +39,7 @@ fn sample<T: Real>(device: &Device, plan: &Plan, samples: u32) -> Result<Vec<f64
     let queue = device.create_queue()?;
     let mut time = |calls: u32| -> Result<Duration> {
         let start = Instant::now();
-        (0..calls).try_for_each(|_| arguments.execute(plan.on(&queue)))?;
+        (0..calls).try_for_each(|_| arguments.execute(plan.call().on(&queue)))?;
         queue.synchronize()?;
         Ok(start.elapsed())
     };

@@ -2,6 +2,7 @@
 
 mod draft;
 mod features;
+mod jobs;
 mod lengths;
 mod long;
 mod reported;
@@ -44,7 +45,11 @@ impl Suite {
     /// Generates its cases. The seed chooses both the transforms and their data.
     pub fn cases(self, seed: u64) -> Vec<Case> {
         let families = |rounds| {
-            let all = reported::FAMILIES.iter().chain(features::FAMILIES).chain(long::FAMILIES);
+            let all = reported::FAMILIES
+                .iter()
+                .chain(features::FAMILIES)
+                .chain(long::FAMILIES)
+                .chain(jobs::FAMILIES);
             all.flat_map(move |family| family.cases(seed, rounds))
         };
         let every_length =

@@ -8,6 +8,7 @@ mod faults;
 mod gfx90a;
 mod graphs;
 mod installations;
+mod jobs;
 mod load;
 mod on_device;
 mod onemkl;

@@ -1,6 +1,6 @@
 //! A vendor's device, with a plan that fails if the host takes any part in executing it.
 
-use anyfft::backend::{Device, Operands, Plan, Problem};
+use anyfft::backend::{Arithmetic, Device, Formula, Operands, Plan, Problem};
 use anyfft::lowering::Action;
 use anyfft::{DeviceInfo, Result, Step};
 
@@ -31,6 +31,27 @@ unsafe impl<D: Counted> Device for OnDevice<D> {
 
     fn build(&self, problem: &Problem) -> Result<Self::Plan> {
         Ok(OnDevicePlan(self.0.build(problem)?, self.0.clone(), 2 * problem.precision().bytes()))
+    }
+
+    fn prepare(&self, formula: &Formula) -> Result<()> {
+        self.0.prepare(formula)
+    }
+
+    unsafe fn compute(
+        &self,
+        queue: &D::Queue,
+        arithmetic: &Arithmetic,
+        operands: [*mut u8; 4],
+    ) -> Result<()> {
+        let counts = || {
+            [Action::HostTransfer, Action::HostWait, Action::KernelLaunch]
+                .map(|it| self.0.as_ref().count(it))
+        };
+        let [transfers, waits, launches] = counts();
+        // SAFETY: the caller keeps the same contract.
+        unsafe { self.0.compute(queue, arithmetic, operands) }?;
+        assert_eq!(counts(), [transfers, waits, launches + 1], "{arithmetic:?} is not one launch");
+        Ok(())
     }
 }
 

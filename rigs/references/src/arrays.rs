@@ -7,6 +7,24 @@ use ndarray::{ArrayD, ArrayRef, ArrayViewMutD, IxDyn};
 
 use crate::case::{Case, Found};
 
+/// Gives a short-time transform, in either direction, the options that both have.
+macro_rules! framed {
+    ($call:expr, $case:expr) => {{
+        let framing = &$case.framing;
+        let call = framing
+            .window
+            .as_deref()
+            .map(str::parse::<Window>)
+            .transpose()?
+            .into_iter()
+            .fold($call, |call, it| call.window(it));
+        let call = framing.frame_length.into_iter().fold(call, |call, it| call.frame_length(it));
+        let call = framing.overlap.into_iter().fold(call, |call, it| call.overlap(it));
+        let call = framing.fft_length.into_iter().fold(call, |call, it| call.fft_length(it));
+        framing.rate.into_iter().fold(call, |call, it| call.scaling(Scaling::Psd(it)))
+    }};
+}
+
 pub fn call<T: Float>(case: &Case) -> Result<Found> {
     let length = || case.lengths.as_ref().map_or(0, |lengths| lengths[0]);
     let number = |value: usize| Found { shape: Vec::new(), reals: vec![value as f64] };
@@ -51,6 +69,17 @@ fn of_complex<T: Float>(case: &Case, x: &ArrayRef<Complex<T>, IxDyn>) -> Result<
         "hfft" => transform(case, hfft(x)),
         "hfft2" => transform(case, hfft2(x)),
         "hfftn" => transform(case, hfftn(x)),
+        "istft" => {
+            let axes = case.axes.as_deref().unwrap_or(&[-2, -1]);
+            let call = framed!(istft(x), case)
+                .axes(axes[0], axes[1])
+                .boundary(case.framing.boundary != "none");
+            if !case.framing.two_sided {
+                return finish(case, || call.run(), |output| call.run_into(output));
+            }
+            let call = call.two_sided();
+            finish(case, || call.run(), |output| call.run_into(output))
+        }
         _ => of_either(case, x),
     }
 }
@@ -73,11 +102,19 @@ fn of_either<A: Scalar>(case: &Case, x: &ArrayRef<A, IxDyn>) -> Result<Found> {
             let call = start(x, case.axes.as_ref().map_or(0, |axes| axes[0]), case.group_size);
             finish(case, || call.run(), |output| call.run_into(output))
         }
-        "fftconvolve" => {
+        "stft" => {
+            let call = framed!(stft(x), case)
+                .boundary(case.framing.boundary.parse()?)
+                .padded(case.framing.padded);
+            let call = call.axis(case.axes.as_ref().map_or(-1, |axes| axes[0]));
+            let call = if case.framing.two_sided { call.two_sided() } else { call };
+            finish(case, || call.run(), |output| call.run_into(output))
+        }
+        name @ ("fftconvolve" | "correlate") => {
             let values = case.inputs[1].values();
             let second = case.inputs[1].of(&values);
-            let call =
-                fftconvolve(x, &second).mode(case.mode.as_deref().unwrap_or_default().parse()?);
+            let start = if name == "correlate" { correlate } else { fftconvolve };
+            let call = start(x, &second).mode(case.mode.as_deref().unwrap_or_default().parse()?);
             let call = case.axes.iter().fold(call, Convolution::axes);
             finish(case, || call.run(), |output| call.run_into(output))
         }

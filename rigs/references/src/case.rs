@@ -34,10 +34,27 @@ pub struct Case {
     pub kind: u8,
     pub spacing: f64,
     pub group_size: usize,
+    pub framing: Framing,
 
     pub opset: i64,
     pub attributes: BTreeMap<String, i64>,
     pub integers: BTreeMap<String, Integer>,
+}
+
+/// The options of a short-time transform.
+#[derive(Deserialize, Default, Debug)]
+#[serde(default, deny_unknown_fields)]
+pub struct Framing {
+    /// As in a token.
+    pub window: Option<String>,
+    pub frame_length: Option<usize>,
+    pub overlap: Option<usize>,
+    pub fft_length: Option<usize>,
+    /// The sample rate, if the scaling is that of a power density.
+    pub rate: Option<f64>,
+    pub boundary: String,
+    pub padded: bool,
+    pub two_sided: bool,
 }
 
 #[derive(Deserialize, Debug, Clone, Copy)]
@@ -139,6 +156,7 @@ impl fmt::Display for Case {
         let layouts = Vec::from_iter(views.map(|view| (&view.shape, &view.strides)));
         write!(f, "{function} {precision} {layouts:?} ")?;
         match self.opset {
+            0 if function.ends_with("stft") => write!(f, "{axes:?} {:?}", self.framing),
             0 => write!(f, "{axes:?} {lengths:?} {norm:?} {mode:?} {kind} {}", self.group_size),
             opset => write!(f, "opset {opset} {:?} {:?}", self.attributes, self.integers),
         }

@@ -22,6 +22,8 @@ fn wheels() -> PathBuf {
 acceptance_tests! { "cargo xtask accept onemkl":
     packed_is_one_call => common::packed_is_one_call::<OneMkl>(Norm::Backward);
     no_step_goes_through_the_host => common::no_step_goes_through_the_host::<OneMkl>(1);
+    the_solver_stays => crate::jobs::the_solver_never_leaves_the_device::<OneMkl>();
+    a_filter_stays => crate::jobs::a_filter_and_its_new_kernel_never_leave_the_device::<OneMkl>();
     one_plan_serves_many_threads => common::one_plan_serves_many_threads_and_queues::<OneMkl>();
     sixteen_threads => crate::load::sixteen_threads_plan_run_and_drop(&common::open::<OneMkl>().0, 20);
     a_nan_stays_in_its_member => crate::load::a_nan_stays_in_its_member(&common::open::<OneMkl>().0, &[&[15], &[64], &[101], &[6, 8]]);
