@@ -52,6 +52,10 @@ struct Readme;
 #[doc = include_str!("../docs/real-time.md")]
 struct RealTimePage;
 
+#[cfg(all(doctest, feature = "cpu"))]
+#[doc = include_str!("../docs/solvers.md")]
+struct SolversPage;
+
 #[cfg(all(doctest, feature = "cpu", feature = "ndarray", feature = "rustfft"))]
 #[doc = include_str!("../docs/arrays.md")]
 struct ArraysPage;
