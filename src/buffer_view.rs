@@ -11,20 +11,28 @@ use crate::allocation::Allocation;
 use crate::{Buffer, Error, Result};
 
 /// A range of a [`Buffer`]'s elements, from [`Buffer::view`]. Work on it is ordered like work on the whole buffer.
+///
+/// It stays on its thread, because the views of one buffer share the record of its work in flight. Other threads can
+/// borrow the buffer, and take views of their own.
+///
+/// ```compile_fail,E0277
+/// let mut buffer = anyfft::Device::best()?.zeros::<f32>(2)?;
+/// let [first, _written_here] = buffer.views_mut([0..1, 1..2])?;
+/// let read_there = first.as_view();
+/// std::thread::scope(|scope| drop(scope.spawn(move || read_there.len())));
+/// # Ok::<(), anyfft::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct BufferView<'a, E> {
     pub(crate) allocation: &'a Allocation,
     start: usize,
     len: usize,
-    element: PhantomData<E>,
+    element: PhantomData<*const E>,
 }
 
-/// A range that may be written, from [`Buffer::view_mut`] or [`Buffer::views_mut`].
-///
-/// It stays on its thread, because the views of one buffer share the record of its work in flight.
+/// A range that may be written, from [`Buffer::view_mut`] or [`Buffer::views_mut`]. It too stays on its thread.
 pub struct BufferViewMut<'a, E> {
     pub(crate) view: BufferView<'a, E>,
-    one_thread: PhantomData<*mut E>,
 }
 
 /// Views.
@@ -137,7 +145,7 @@ impl<'a, E: Pod> BufferView<'a, E> {
 impl<'a, E: Pod> BufferViewMut<'a, E> {
     /// The caller has those elements exclusively.
     fn new(view: BufferView<'a, E>) -> Self {
-        Self { view, one_thread: PhantomData }
+        Self { view }
     }
 
     /// The same elements, for reading.

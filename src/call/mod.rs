@@ -199,8 +199,8 @@ impl<'a> Call<'a> {
             None if self.scratch.len().saturating_sub(slack) >= plan.workspace_bytes => {
                 self.scratch[slack..].as_mut_ptr()
             }
-            // SAFETY: as below.
             None => {
+                // SAFETY: the caller vouches for the planes.
                 return unsafe {
                     run_pooled(plan, self.reservation, backend, (input, output), spectrum)
                 };

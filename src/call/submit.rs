@@ -16,8 +16,16 @@ use crate::{Error, Queue, Result};
 #[derive(Clone, Copy)]
 struct Use<'a> {
     allocation: &'a Allocation,
+    /// Where the data starts, which for a view is within the allocation.
+    address: *mut u8,
     access: Access,
     host: Option<HostArray>,
+}
+
+impl<'a> Use<'a> {
+    fn whole(allocation: &'a Allocation, access: Access) -> Self {
+        Self { allocation, address: allocation.address, access, host: None }
+    }
 }
 
 /// The array that a staging allocation stands in for.
@@ -58,29 +66,28 @@ pub(super) unsafe fn to_device(
             for (index, slot) in slots.iter_mut().enumerate() {
                 let Some(plane) = argument.planes()[index] else { continue };
                 uses[index] = Some(match plane.allocation {
-                    Some(allocation) => Use { allocation, access, host: None },
+                    Some(allocation) => {
+                        Use { allocation, address: plane.address, access, host: None }
+                    }
                     None if capture.is_some() => {
                         let rule =
                             "must be a Buffer, since the queue is being captured into a graph";
                         return Err(Error::invalid("data", "on the host", rule));
                     }
-                    None => Use {
-                        allocation: workspace::staging_in(
-                            slot,
-                            plan,
-                            parameter.plane_bytes[index],
-                        )?,
-                        access: Access::Write,
-                        host: Some(HostArray {
+                    None => {
+                        let staging =
+                            workspace::staging_in(slot, plan, parameter.plane_bytes[index])?;
+                        let host = Some(HostArray {
                             address: plane.address,
                             goes_up: !(is_output && signature.fills_output),
                             comes_back: is_output,
-                        }),
-                    },
+                        });
+                        Use { host, ..Use::whole(staging, Access::Write) }
+                    }
                 });
             }
         }
-        let address = |used: Option<Use<'_>>| used.map_or(null_mut(), |it| it.allocation.address);
+        let address = |used: Option<Use<'_>>| used.map_or(null_mut(), |it| it.address);
         let [inputs, outputs] = planes.map(|side| side.map(address));
         let inputs = if signature.style == Style::InPlace { outputs } else { inputs };
         let uses = planes.into_iter().flatten().flatten();
@@ -142,9 +149,8 @@ unsafe fn submit<'a>(
     let operands = Operands::new(input, output, workspace.map_or(null_mut(), |it| it.address));
     let operands = operands.with_spectrum(call.spectrum_address());
     let own = [(workspace, Access::Write), (call.spectrum, Access::Read)].into_iter();
-    let uses = uses.chain(own.filter_map(|(allocation, access)| {
-        Some(Use { allocation: allocation?, access, host: None })
-    }));
+    let uses =
+        uses.chain(own.filter_map(|(allocation, access)| Some(Use::whole(allocation?, access))));
 
     let waits = call.queue.is_none() || uses.clone().any(|used| used.host.is_some());
     let submission = Submission::new(queue, capture);

@@ -82,6 +82,12 @@ impl Filter {
             return unsafe { call.prepare(&preparation.plan, kernel, &self.spectrum) };
         }
         let own_queue = &self.plan.inner.queue;
+        own_queue.context().check_process()?;
+        // A graph would outlive the complex copy.
+        if queue.map_or(Ok(None), |queue| queue.backend().capture())?.is_some() {
+            let rule = "must be complex, since the queue is being captured into a graph";
+            return Err(Error::invalid("kernel", "real", rule));
+        }
         let complex = Allocation::new(own_queue, 2 * kernel.first.bytes)?;
         let complex = Argument { is_complex: true, first: Plane::of(&complex), ..kernel };
         queue.unwrap_or(own_queue).copy_argument(kernel, complex)?;

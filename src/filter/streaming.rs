@@ -135,7 +135,7 @@ impl<T: Real> StreamingFilter<T> {
         }
         self.inverse.on(queue).execute_disposing(&mut self.sum, &mut self.frame)?;
         // The first half has wrapped round.
-        queue.copy(&self.frame.view(block..)?, output)
+        queue.copy(&self.frame.view(block..)?, &mut shaped(output, [block]))
     }
 
     /// Replaces the kernel with one that is no longer than the first, rounded up to whole blocks. It applies to past
