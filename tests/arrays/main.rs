@@ -2,6 +2,7 @@
 #![cfg(all(feature = "cpu", feature = "ndarray"))]
 
 mod refusals;
+mod short_time;
 mod transforms;
 
 use anyfft::array::*;
@@ -53,6 +54,21 @@ fn a_convolution_is_the_sum_of_products_in_each_mode() {
             assert_close(&real.unwrap(), &of_real_parts.slice(part).into_dyn());
         }
     }
+}
+
+#[test]
+fn a_correlation_is_the_convolution_with_the_second_reversed_and_conjugated() {
+    for (first, second) in [([7, 9], [3, 4]), ([2, 3], [6, 11]), ([5, 1], [1, 4])] {
+        let (a, b) = (noise(&first, 1), noise(&second, 2));
+        let turned = b.slice(s![..;-1, ..;-1]).mapv(|it| it.conj()).into_dyn();
+        for mode in [Mode::Full, Mode::Same, Mode::Valid] {
+            let expected = fftconvolve(&a, &turned).mode(mode).run().unwrap();
+            assert_close(&correlate(&a, &b).mode(mode).run().unwrap(), &expected);
+        }
+    }
+    let (signals, kernels) = (array![[1.0, 2.0], [3.0, 4.0]], array![[1.0, 10.0], [0.0, 1.0]]);
+    let lags = correlate(&signals, &kernels).axis(1).run().unwrap();
+    assert_close(&lags, &array![[10.0, 21.0, 2.0], [3.0, 4.0, 0.0]]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use anyfft::array::*;
 use anyfft::{Complex, Error, Result};
-use ndarray::{Array2, ArrayD, arr0, array};
+use ndarray::{Array2, Array3, ArrayD, arr0, array, s};
 
 #[track_caller]
 fn assert_invalid<T>(result: Result<T>, expected: &str) {
@@ -82,4 +82,59 @@ fn results_too_large_for_memory_are_errors() {
     assert_invalid(fft2(&x).lengths([huge, huge]).run(), "overflows");
     assert_invalid(fft(&Array2::<f32>::ones((0, 2))).length(usize::MAX).run(), "overflows");
     assert_invalid(next_fast_len(usize::MAX), "overflows");
+}
+
+#[test]
+fn shapes_that_cannot_be_correlated_are_named() {
+    let ones = |shape: &[usize]| ArrayD::<Complex<f32>>::ones(shape);
+    let (wide, tall) = (ones(&[2, 5]), ones(&[4, 3]));
+    assert_invalid(correlate(&wide, &tall).mode(Mode::Valid).run(), "one must cover the other");
+    assert_invalid(correlate(&wide, &tall).axis(1).run(), "must agree or be 1 along axis 0");
+    assert_invalid(correlate(&wide, &ones(&[5])).run(), "the same rank");
+    assert_invalid(correlate(&ones(&[0, 5]), &wide).run(), "must not be empty");
+    assert_invalid(correlate(&wide, &wide).axis(2).run(), "out of range for an array of rank 2");
+    assert_invalid(correlate(&wide, &wide).axes([1, -1]).run(), "name axis 1 twice");
+    assert_invalid(correlate(&wide, &wide).axes(0..0).run(), "needs at least one");
+    assert_invalid(correlate(&wide, &wide).run_into(&mut ones(&[2, 5])), "must be [3, 9]");
+}
+
+#[test]
+fn frames_that_cannot_be_cut_are_named() {
+    let x = Array2::<f64>::ones((2, 32));
+    let call = || stft(&x).frame_length(8);
+    assert_invalid(call().hop(0).run(), "hop `0`: must be at least 1");
+    assert_invalid(call().overlap(8).run(), "overlap `8`: must be less than the frame's length, 8");
+    assert_invalid(call().frame_length(0).run(), "frame length `0`");
+    assert_invalid(call().fft_length(7).run(), "FFT length `7`: must be at least the frame's, 8");
+    assert_invalid(call().fft_length(usize::MAX).run(), "overflows");
+    assert_invalid(call().axis(2).run(), "is out of range");
+    assert_invalid(call().window(&[1.0; 5][..]).run(), "window length `5`: must be 8");
+    assert_invalid(call().window(Window::Tukey(2.0)).run(), "a share from 0 to 1");
+    for rate in [0.0, -1.0, f64::NAN] {
+        assert_invalid(call().scaling(Scaling::Psd(rate)).run(), "scaling `Psd(");
+    }
+    assert_invalid(call().run_into(&mut Array3::zeros((2, 5, 8))), "must be [2, 5, 9]");
+    assert_invalid(stft(&x).window(&[1.0, -1.0][..]).run(), "it would divide by 0");
+    assert_invalid(stft(&x).window(&[1.0; 33][..]).run(), "signal length `32`");
+    assert_invalid(stft(&Array2::<f64>::ones((2, 0))).run(), "signal length `0`");
+}
+
+#[test]
+fn frames_that_cannot_be_inverted_are_named() {
+    let bins = Array2::<Complex<f64>>::ones((5, 4));
+    let call = || istft(&bins);
+    let expected =
+        "window `hann`: cannot be inverted at a hop of 8: no frame gives any weight to sample 0";
+    assert_invalid(call().hop(8).run(), expected);
+    assert_invalid(call().window(Window::Boxcar).hop(9).run(), "any weight to sample 8");
+    assert_invalid(call().window(&[1.0, 0.0, 1.0, 0.0][..]).run(), "any weight to sample 1");
+    assert_invalid(call().hop(0).run(), "hop `0`");
+    assert_invalid(call().hop(usize::MAX).run(), "overflows");
+    assert_invalid(call().overlap(8).run(), "overlap `8`");
+    assert_invalid(call().frame_length(10).run(), "FFT length `8`");
+    assert_invalid(call().axes(1, -1).run(), "name axis 1 twice");
+    assert_invalid(call().run_into(&mut array![0.0]), "output shape `[1]`: must be [12]");
+    assert_invalid(istft(&bins.row(0)).run(), "is out of range");
+    assert_invalid(istft(&bins.slice(s![.., ..0])).run(), "must have a frequency and a frame");
+    assert_invalid(istft(&bins.slice(s![..1, ..])).run(), "frame length `0`");
 }

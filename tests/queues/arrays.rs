@@ -25,7 +25,8 @@ fn views_with_gaps_reach_the_device_and_their_gaps_stay() {
     }
     fftconvolve(&base, &base).on(&device).run().unwrap();
     // This device does not weight end points itself. That adds one copy to a DCT-II, and two to a DCT-III.
-    assert_eq!(ledger.transforms_run.load(SeqCst), 3 * (2 + 3 + 1) + 3);
+    // Each of the convolution's three transforms has a copy that pads or crops it on the device.
+    assert_eq!(ledger.transforms_run.load(SeqCst), 3 * (2 + 3 + 1) + 3 * 2);
 }
 
 #[test]

@@ -29,20 +29,27 @@ pub struct Ledger {
     pub fails: AtomicBool,
     /// Makes allocating fail while this many allocations are live, unless it is 0.
     pub most_allocations: AtomicUsize,
-    allocations: Mutex<Vec<Weak<HostMemory>>>,
+    /// Each with its bytes.
+    allocations: Mutex<Vec<(Weak<HostMemory>, usize)>>,
 }
 
 impl Ledger {
     pub fn live_allocations(&self) -> usize {
-        self.allocations.lock().unwrap().iter().filter(|memory| memory.strong_count() > 0).count()
+        self.allocations
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|(memory, _)| memory.strong_count() > 0)
+            .count()
     }
 
+    /// A view starts within its allocation, and scratch of no bytes may start at the very end.
     fn is_live(&self, address: usize) -> bool {
         let allocations = self.allocations.lock().unwrap();
         allocations
             .iter()
-            .filter_map(Weak::upgrade)
-            .any(|memory| memory.address().addr() == address)
+            .filter_map(|(memory, bytes)| Some((memory.upgrade()?.address().addr(), bytes)))
+            .any(|(start, bytes)| (start..=start + bytes).contains(&address))
     }
 }
 
@@ -63,7 +70,7 @@ unsafe impl Device for LazyDevice {
             return Err(Error::out_of_memory(bytes));
         }
         let memory = Arc::new(HostMemory::new(bytes)?);
-        self.0.allocations.lock().unwrap().push(Arc::downgrade(&memory));
+        self.0.allocations.lock().unwrap().push((Arc::downgrade(&memory), bytes));
         Ok(LazyMemory(memory))
     }
 

@@ -6,6 +6,7 @@ mod arrays;
 mod cache;
 #[cfg(unix)]
 mod fork;
+mod jobs;
 mod lazy_device;
 mod owners;
 
