@@ -56,6 +56,8 @@ enum Race {
     Wild,
     /// Filters and pruned transforms, beside every peer's transforms and a product
     Jobs,
+    /// `fftconvolve`, beside SciPy
+    Convolve,
     /// The time that planning with ESTIMATE takes
     Planning,
     /// Inverse, in place and unaligned, beside the plain case
@@ -105,6 +107,7 @@ fn main() -> Result<()> {
             races::peers::race(field, cases, out.map(|folder| folder.join(name)).as_deref())
         }
         Race::Jobs => races::jobs::race(field),
+        Race::Convolve => races::convolve::race(field),
         Race::Planning => races::planning::race(field),
         Race::Variants => races::variants::race(field),
         Race::Threads => races::threads::race(field),

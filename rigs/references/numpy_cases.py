@@ -133,7 +133,9 @@ def convolve(function: str) -> None:
     # A long array with a short one goes by overlap-save.
     sizes = [30_000, 60] if one_in(12) else [400, 400]
     first, second = ([max(it, 1) for it in random_shape(rank, size)] for size in sizes)
-    axes = None if one_in(2) or function == "correlate" else random_axes(rank, random.randint(1, rank))
+    axes = (
+        None if one_in(2) or function == "correlate" else random_axes(rank, random.randint(1, rank))
+    )
     for axis in range(rank):
         if axes and axis not in axes and axis - rank not in axes and not one_in(10):
             second[axis] = random.choice([1, first[axis]])
@@ -151,7 +153,11 @@ def convolve(function: str) -> None:
 def random_framing(length: int) -> tuple[Json, Json]:
     """The options that `stft` and `istft` share: ours, and then SciPy's."""
     named: list[Any] = [(name,) for name in WINDOWS]
-    named += [("gaussian", length / 3), ("kaiser", random.uniform(0, 9)), ("tukey", random.random())]
+    named += [
+        ("gaussian", length / 3),
+        ("kaiser", random.uniform(0, 9)),
+        ("tukey", random.random()),
+    ]
     weights = [random.uniform(0.2, 1) for _ in range(length)]
     window = None if one_in(5) else ("weights", *weights) if one_in(5) else random.choice(named)
     rate = random.choice([None, None, 1.0, 44100.0])
@@ -202,7 +208,7 @@ def inverse_short_time(function: str) -> None:
 
     def reference(bins: Array) -> Any:
         # SciPy only warns of a window that cannot be inverted.
-        frame = theirs.get("nperseg", fft_length if two_sided else fft_length // 2 * 2)
+        frame: Any = theirs.get("nperseg", fft_length if two_sided else fft_length // 2 * 2)
         overlap = theirs.get("noverlap", frame // 2)
         if not scipy.signal.check_NOLA(theirs.get("window", "hann"), frame, overlap):
             raise ValueError(overlap)

@@ -7,6 +7,7 @@ use clap::Args;
 
 use crate::cache::{cache_folder, debian_packages, wheels};
 use crate::process::{cargo, in_workspace, run};
+use crate::references;
 
 #[derive(Args)]
 #[command(disable_help_flag = true)]
@@ -31,6 +32,9 @@ pub fn race(Options { debian, arguments }: &Options) -> Result<()> {
         let fftw = fftw.join("peer/lib");
         race.arg("--fftw").arg(&fftw).arg("--mkl").arg(mkl.join("lib/libmkl_rt.so.3"));
         race.env("LD_LIBRARY_PATH", fftw).env("MKL_THREADING_LAYER", "SEQUENTIAL");
+    }
+    if arguments.iter().any(|word| word.ends_with("convolve")) {
+        race.envs(references::install()?);
     }
     run(race.args(arguments))
 }

@@ -2,6 +2,7 @@
 
 pub mod accuracy;
 pub mod calls;
+pub mod convolve;
 pub mod jobs;
 pub mod layouts;
 pub mod memory;
@@ -35,12 +36,16 @@ pub struct Field {
 impl Field {
     pub fn select(&self, own: Vec<Case>) -> Result<Vec<Case>> {
         let mut cases = if self.tokens.is_empty() { own } else { self.tokens.clone() };
-        let has = |name: &str, word: &str| {
-            name.split(' ').any(|part| word.split(',').any(|it| it.eq_ignore_ascii_case(part)))
-        };
-        cases.retain(|case| self.words.iter().all(|word| has(&case.to_string(), word)));
+        cases.retain(|case| self.is_selected(&case.to_string()));
         ensure!(!cases.is_empty(), "no case has {:?} in its name", self.words);
         Ok(cases)
+    }
+
+    pub fn is_selected(&self, name: &str) -> bool {
+        let has = |word: &String| {
+            name.split(' ').any(|part| word.split(',').any(|it| it.eq_ignore_ascii_case(part)))
+        };
+        self.words.iter().all(has)
     }
 
     pub fn share_fftw_wisdom(&self) -> Result<()> {
