@@ -17,7 +17,8 @@ use crate::{Error, Result};
 /// use fft_core::Window;
 ///
 /// assert_eq!(Window::Bartlett.weights(&[4])?, [0.0, 0.5, 1.0, 0.5]);
-/// assert_eq!(Window::from(&[1.0_f32, 2.0][..]).weights(&[2])?, [1.0, 2.0]);
+/// assert_eq!(Window::from(&[1.0_f32, 2.0]).weights(&[2])?, [1.0, 2.0]);
+/// assert!(Window::from(&vec![1.0, f64::NAN]).weights(&[2]).is_err());
 /// # Ok::<(), fft_core::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -121,6 +122,12 @@ impl Window {
                     format!("must be {points}, one for each element of an input of {shape:?}");
                 return Err(Error::invalid("window length", weights.len(), rule));
             }
+            Self::Weights(ref weights) => {
+                let bad = weights.iter().find(|weight| !weight.is_finite());
+                let refuse =
+                    |weight| Err(Error::invalid("window", weight, "weights must be finite"));
+                return bad.map_or(Ok(()), refuse);
+            }
             _ => return Ok(()),
         };
         Err(Error::invalid("window", self, rule))
@@ -192,6 +199,18 @@ fn bessel_i0(x: f64) -> f64 {
         (sum, k) = (sum + term, k + 1.0);
     }
     sum
+}
+
+impl<T: Copy + Into<f64>> From<&Vec<T>> for Window {
+    fn from(weights: &Vec<T>) -> Self {
+        weights.as_slice().into()
+    }
+}
+
+impl<T: Copy + Into<f64>, const N: usize> From<&[T; N]> for Window {
+    fn from(weights: &[T; N]) -> Self {
+        weights.as_slice().into()
+    }
 }
 
 impl<T: Copy + Into<f64>> From<&[T]> for Window {

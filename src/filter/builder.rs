@@ -31,6 +31,7 @@ pub struct FilterBuilder<'a> {
     is_linear: bool,
     mode: Option<Mode>,
     correlates: bool,
+    has_kernel_for_each: bool,
     kernel: Argument<'a>,
 }
 
@@ -78,7 +79,14 @@ impl Filter {
 
 impl<'a> FilterBuilder<'a> {
     fn new(circular: Descriptor, kernel: Argument<'a>) -> Self {
-        Self { circular, is_linear: false, mode: None, correlates: false, kernel }
+        Self {
+            circular,
+            is_linear: false,
+            mode: None,
+            correlates: false,
+            has_kernel_for_each: false,
+            kernel,
+        }
     }
 
     fn refined(self, refine: impl FnOnce(Descriptor) -> Descriptor) -> Self {
@@ -100,9 +108,9 @@ impl<'a> FilterBuilder<'a> {
         self.refined(|it| it.batch(count))
     }
 
-    /// Gives each member of the [`batch`](Self::batch), which comes first, a kernel of its own.
+    /// Gives each member of the [`batch`](Self::batch) a kernel of its own.
     pub fn kernel_for_each(self) -> Self {
-        self.refined(|it| it.clone().kernel_batch(it.batch_lengths()))
+        Self { has_kernel_for_each: true, ..self }
     }
 
     /// Puts the output in the input's buffer.
@@ -122,7 +130,8 @@ impl<'a> FilterBuilder<'a> {
 
     /// What it describes, without the kernel's values.
     pub fn descriptor(&self) -> Result<Descriptor> {
-        let circular = &self.circular;
+        let kernels = if self.has_kernel_for_each { self.circular.batch_lengths() } else { &[] };
+        let circular = &self.circular.clone().kernel_batch(kernels);
         if let (Some(mode), false) = (self.mode, self.is_linear) {
             return Err(Error::invalid("mode", mode, "only a linear filter has one"));
         }
@@ -141,7 +150,7 @@ impl<'a> FilterBuilder<'a> {
             taps.to_vec(),
         );
         match self.is_linear {
-            true => self.linear(circular.lengths(), taps, response),
+            true => Ok(self.linear(circular.lengths(), taps, response)?.kernel_batch(kernels)),
             false => Ok(circular.clone().with_response(response)),
         }
     }

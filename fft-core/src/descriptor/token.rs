@@ -146,7 +146,11 @@ impl FromStr for Descriptor {
     /// Reads a token. It checks the grammar only; [`Descriptor::validate`] checks the meaning.
     fn from_str(token: &str) -> Result<Self> {
         let token = token.trim().to_ascii_lowercase();
-        if token.find("_window_weights").unwrap_or(token.len()) > LONGEST_TOKEN {
+        // A window has a weight for each element, so those do not count.
+        let weights =
+            token.split_once("_window_weights_").map_or("", |(_, after)| after).split('_');
+        let weights = weights.take_while(|word| word.parse::<f64>().is_ok());
+        if token.len() - weights.map(|word| word.len() + 1).sum::<usize>() > LONGEST_TOKEN {
             let rule = format!("must be at most {LONGEST_TOKEN} bytes");
             return Err(Error::invalid("token length", token.len(), rule));
         }
