@@ -56,7 +56,7 @@ fn each_feature_meets_each_transform_precision_and_placement() {
     for (name, has_feature) in features {
         let met: HashSet<(PlanKind, Precision, Placement)> = (cases.iter())
             .map(|case| case.descriptor())
-            .filter(|it| it.kind() != PlanKind::Copy && has_feature(it))
+            .filter(|it| it.kind() != PlanKind::Copy && !it.kind().is_filter() && has_feature(it))
             .map(|it| (it.kind(), it.precision(), it.placement()))
             .collect();
         let kinds = if name == "planar" { 4 } else { 5 };

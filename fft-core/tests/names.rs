@@ -37,7 +37,7 @@ fn every_enum_prints_and_parses_its_names() {
     check(ArrayType::ALL, "CI CP R HI HP NA");
     check(
         PlanKind::ALL,
-        "complex_forward complex_inverse real_forward real_inverse real_to_real copy",
+        "complex_forward complex_inverse real_forward real_inverse real_to_real copy complex_filter real_filter",
     );
     check(OptimizeStrategy::ALL, "MINIMIZE_BUFFER BALANCE_BUFFER_FUSION MAXIMIZE_FUSION");
     check(R2rKind::ALL, "r2hc hc2r dht dct1 dct2 dct3 dct4 dst1 dst2 dst3 dst4");

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use fft_core::{
-    ArrayType, Axis, Descriptor, Error, Layout, Norm, OptimizeStrategy, PlanKind, Precision,
-    R2rKind,
+    ArrayType, Axis, Descriptor, Error, Extent, Layout, Norm, OptimizeStrategy, PlanKind,
+    Precision, R2rKind, Response, Window,
 };
 use proptest::collection::vec;
 use proptest::option;
@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-const FIELDS: [&str; 12] = [
+const FIELDS: [&str; 20] = [
     "real-to-real kinds",
     "lengths",
     "batch",
@@ -25,6 +25,14 @@ const FIELDS: [&str; 12] = [
     "output strides",
     "output distances",
     "output offset",
+    "input extents",
+    "output extents",
+    "window",
+    "window length",
+    "kind",
+    "norm",
+    "kernel shape",
+    "kernel batch",
 ];
 
 fn count() -> impl Strategy<Value = usize> {
@@ -37,7 +45,44 @@ fn stride() -> impl Strategy<Value = isize> {
     prop_oneof![20 => -40..40_isize, 1 => select(edges), 1 => any::<isize>()]
 }
 
+/// `plain`, and now and then its extents, its window and its kernel.
+fn any_job(plain: Descriptor) -> impl Strategy<Value = Descriptor> {
+    let rank = plain.lengths().len();
+    let extents = || {
+        let extent = prop_oneof![
+            Just(Extent::Whole),
+            (0..2_usize, count()).prop_map(|(start, end)| Extent::Range(start..end)),
+            count().prop_map(Extent::Frequencies),
+        ];
+        prop_oneof![20 => Just(Vec::new()), 4 => vec(extent.clone(), rank), 1 => vec(extent, 0..4)]
+    };
+    let window = prop_oneof![
+        Just(Window::BlackmanHarris),
+        any::<f64>().prop_map(Window::Kaiser),
+        vec(any::<f64>(), 1..4).prop_map(|weights| Window::from(&weights[..])),
+    ];
+    let response = prop_oneof![
+        vec(count(), rank.max(1)).prop_map(Response::Convolution),
+        vec(count(), 1..4).prop_map(Response::Correlation),
+    ];
+    let has_kernel = if plain.kind().is_filter() { 0.6 } else { 0.02 };
+    let kernel = option::weighted(has_kernel, (response, vec(count(), 0..2)));
+    (extents(), extents(), option::weighted(0.1, window), kernel).prop_map(
+        move |(input, output, window, kernel)| {
+            let job = plain.clone().input_extents(input).output_extents(output);
+            let job = window.into_iter().fold(job, Descriptor::window);
+            kernel
+                .into_iter()
+                .fold(job, |job, (response, batch)| job.with_response(response).kernel_batch(batch))
+        },
+    )
+}
+
 fn any_descriptor() -> impl Strategy<Value = Descriptor> {
+    any_plain_descriptor().prop_flat_map(any_job)
+}
+
+fn any_plain_descriptor() -> impl Strategy<Value = Descriptor> {
     let shape =
         (select(PlanKind::ALL), select(Precision::ALL), vec(count(), 0..4), vec(count(), 0..3));
     shape.prop_flat_map(|(kind, precision, lengths, batch)| {
@@ -94,6 +139,7 @@ fn any_descriptor() -> impl Strategy<Value = Descriptor> {
 fn any_text() -> impl Strategy<Value = String> {
     let keys = select(vec![
         "", "len", "ip", "batch", "istride", "scale", "norm", "optimize", "CB", "kinds", "-", "R",
+        "iextent", "window", "all", "kernels",
     ]);
     let word =
         prop_oneof![keys.prop_map(String::from), stride().prop_map(|s| s.to_string()), ".{0,4}"];

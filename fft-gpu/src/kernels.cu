@@ -253,7 +253,8 @@ extern "C" __global__ void __launch_bounds__(THREADS)
 }
 
 #if PARTS == 1
-// The flags of an operand of element-wise arithmetic, and its description. `arithmetic.rs` has both.
+// The flags of an operand of element-wise arithmetic, and its description. `arithmetic.rs` has
+// both.
 constexpr unsigned PRESENT = 1, COMPLEX = 2, HALF = 4, PAIRED = 8;
 
 struct Combination {
@@ -287,7 +288,8 @@ struct Value {
 
 template <class Stored> __device__ inline Pair fetch(const void *start, Offset at, unsigned kind) {
     const Stored *const parts = static_cast<const Stored *>(start);
-    if (kind & COMPLEX) return {Real(parts[2 * at]), Real(parts[2 * at + 1])};
+    if (kind & COMPLEX)
+        return {Real(parts[2 * at]), Real(parts[2 * at + 1])};
     return {Real(parts[at]), 0};
 }
 
@@ -300,14 +302,17 @@ __device__ inline Value operand(const void *start, Offset at, unsigned kind) {
 
 template <class Stored> __device__ inline void put(void *start, Offset at, unsigned kind, Pair x) {
     Stored *const parts = static_cast<Stored *>(start);
-    if (kind & COMPLEX) parts[2 * at + 1] = Stored(x.im);
+    if (kind & COMPLEX)
+        parts[2 * at + 1] = Stored(x.im);
     parts[kind & COMPLEX ? 2 * at : at] = Stored(x.re);
 }
 
 __device__ inline Value times(Value first, Value second) {
     const Pair a = first.parts, b = second.parts;
-    if (!second.is_complex) return {{a.re * b.re, first.is_complex ? a.im * b.re : 0}, first.is_complex};
-    if (!first.is_complex) return {{a.re * b.re, a.re * b.im}, true};
+    if (!second.is_complex)
+        return {{a.re * b.re, first.is_complex ? a.im * b.re : 0}, first.is_complex};
+    if (!first.is_complex)
+        return {{a.re * b.re, a.re * b.im}, true};
     return {{a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}, true};
 }
 
@@ -335,10 +340,12 @@ extern "C" __global__ void __launch_bounds__(THREADS)
             value = operand(operands.starts[0], at[0], job.kinds[0]);
             if (job.kinds[1] & PRESENT) {
                 Value y = operand(operands.starts[1], at[1], job.kinds[1]);
-                if (job.conjugates) y.parts.im = -y.parts.im;
+                if (job.conjugates)
+                    y.parts.im = -y.parts.im;
                 value = times(value, y);
             }
-            if (factor.is_complex || factor.parts.re != 1) value = times(value, factor);
+            if (factor.is_complex || factor.parts.re != 1)
+                value = times(value, factor);
         }
         if (job.kinds[2] & PRESENT) {
             const Pair z = operand(operands.starts[2], at[2], job.kinds[2]).parts;

@@ -40,8 +40,8 @@ impl Owned {
     /// An entry point of this, which is a module.
     pub(crate) fn function(&self, name: &CStr) -> Result<ffi::Function> {
         let (context, mut function) = (self.context(), std::ptr::null_mut());
-        // SAFETY: the module is loaded, and the name is a C string.
         context.within(|| {
+            // SAFETY: the module is loaded, and the name is a C string.
             unsafe { context.api.runtime.function(&mut function, self.get(), name.as_ptr()) }
                 .check()
         })?;

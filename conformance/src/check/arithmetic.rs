@@ -139,10 +139,10 @@ pub(super) fn check<T: Scalar>(
         for array in &arrays[..2 + usize::from(operation.reads_result())] {
             before[array.reals.clone()].fill_with(|| T::narrow(random.uniform(-2.0, 2.0)));
         }
-        let constant = Complex::new(
-            random.pick(&[1.0, -0.75, 2.5]),
-            if is_complex { random.pick(&[0.0, 1.5]) } else { 0.0 },
-        );
+        // These use every bit of the precision, so that a backend which rounds them is caught.
+        let mut part = |choices: &[f64]| T::narrow(random.pick(choices)).widen();
+        let constant =
+            Complex::new(part(&[1.0, -0.7, 2.3]), if is_complex { part(&[0.0, 1.6]) } else { 0.0 });
         let trial = Trial { device, operation, constant, arrays, on_host: random.one_in(3) };
         let after = trial.run(&before).map_err(Failure::refused)?;
         Ok(worst.max(trial.audit(&before, &after)?))

@@ -6,7 +6,7 @@ use anyfft_conformance::{Case, Outcome, Signal, Suite, Violation, check};
 use crate::backend::{Fault, device, staging_device};
 
 /// The standard suite's cases on which a direct DFT takes at most `work` multiplications.
-fn affordable_cases(work: usize) -> Vec<Case> {
+pub fn affordable_cases(work: usize) -> Vec<Case> {
     let mut cases = Suite::Standard.cases(0);
     cases.retain(|case| {
         let (lengths, batch) = (case.descriptor().lengths(), case.descriptor().batch_lengths());
@@ -34,12 +34,14 @@ fn it_passes_when_host_slices_are_staged_as_for_a_gpu() {
 }
 
 /// Every out-of-place failure must be `expected`. In place the sides share their memory, so a fault
-/// may show as another, as a stray write does that lands on an input element.
+/// may show as another, as a stray write does that lands on an input element. A whole job runs its
+/// transforms in a workspace that has no sentinels between its arrays, and has tests of its own.
 fn assert_caught(fault: Fault, expected: Violation) {
     let device = device(fault);
     let mut caught = 0;
     for case in affordable_cases(5000) {
         if case.descriptor().placement() == Placement::OutOfPlace
+            && !case.descriptor().validate().is_ok_and(|problem| problem.is_composite())
             && let Outcome::Failed(failure) = check(&device, &case)
         {
             // A gap of the copy that weights an orthonormal result's end points is an element of that result.

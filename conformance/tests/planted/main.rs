@@ -2,6 +2,7 @@
 
 mod backend;
 mod faults;
+mod jobs;
 #[path = "../../src/oracle/r2r_weight.rs"]
 mod r2r_weight;
 mod reports;

@@ -7,7 +7,7 @@ mod solver;
 
 use anyfft::backend::Backend;
 use anyfft::lowering::Action;
-use anyfft::{Filter, Mode};
+use anyfft::{Complex, Descriptor, Filter, Mode};
 use checks::{VISCOSITY, check_energy, check_slope, energy_and_enstrophy, vortices};
 use solver::Solver;
 
@@ -52,4 +52,15 @@ pub fn a_filter_and_its_new_kernel_never_leave_the_device<B: Backend<Device: Cou
     assert_eq!(host_counts(&backend), before);
     let blurred = blurred.to_vec().unwrap();
     assert_eq!([blurred[0], blurred[210]].map(f32::round), [12.0, 30.0]);
+}
+
+/// Its start is aligned for one element, and no more.
+pub fn a_view_is_transformed_where_it_lies<B: Backend<Device: Counted>>() {
+    let (device, _) = open::<B>();
+    let plan = Descriptor::real_forward::<f32>([8]).plan(&device).unwrap();
+    let samples = device.upload(&[[9.0_f32; 3].as_slice(), &[1.0; 8], &[9.0]].concat()).unwrap();
+    let mut bins = device.upload(&[Complex::new(7.0_f32, 0.0); 7]).unwrap();
+    plan.execute(&samples.view(3..11).unwrap(), &mut bins.view_mut(1..6).unwrap()).unwrap();
+    let found = Vec::from_iter(bins.to_vec().unwrap().iter().map(|bin| bin.norm().round()));
+    assert_eq!(found, [7.0, 8.0, 0.0, 0.0, 0.0, 0.0, 7.0]);
 }

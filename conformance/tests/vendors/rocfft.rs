@@ -14,6 +14,7 @@ acceptance_tests! { "cargo xtask accept rocfft":
     packed_is_one_call => common::packed_is_one_call::<Rocfft>(Norm::Backward);
     no_step_goes_through_the_host => common::no_step_goes_through_the_host::<Rocfft>(100);
     the_solver_stays => crate::jobs::the_solver_never_leaves_the_device::<Rocfft>();
+    views => crate::jobs::a_view_is_transformed_where_it_lies::<Rocfft>();
     a_filter_stays => crate::jobs::a_filter_and_its_new_kernel_never_leave_the_device::<Rocfft>();
     one_plan_serves_many_threads => common::one_plan_serves_many_threads_and_queues::<Rocfft>();
     sixteen_threads => crate::load::sixteen_threads_plan_run_and_drop(&common::open::<Rocfft>().0, 2);

@@ -48,8 +48,9 @@ struct Rows<T> {
     bunches: Table<isize>,
     stride: usize,
     /// If the last axis is padded within a register: the kernels that interleave each row for the tier and split it again,
-    /// each with its bytes, and whether a row is unzipped.
-    conversions: Option<([(Routine<bool>, usize); 2], bool)>,
+    /// each with its bytes.
+    conversions: Option<[(Routine<bool>, usize); 2]>,
+    is_unzipped: bool,
 }
 
 pub struct Tier<T> {
@@ -313,7 +314,8 @@ impl<T: Float> Rows<T> {
             )?,
             bunches: Table::collect(layout.work.offsets(digits, None).step_by(lines))?,
             stride: line_stride as usize,
-            conversions: (!stays_split).then_some((conversions, is_unzipped)),
+            conversions: (!stays_split).then_some(conversions),
+            is_unzipped,
         })
     }
 
@@ -327,10 +329,10 @@ impl<T: Float> Rows<T> {
             unsafe {
                 let bunch = work.offset(self.bunches[index]);
                 let convert = |side: usize| {
-                    let Some((conversions, is_unzipped)) = &self.conversions else { return };
+                    let Some(conversions) = &self.conversions else { return };
                     let (routine, bytes) = conversions[side];
                     (0..tier.lines).for_each(|row| {
-                        routine(is_unzipped, bunch, bunch.add(row * self.stride), bytes)
+                        routine(&self.is_unzipped, bunch, bunch.add(row * self.stride), bytes)
                     });
                 };
                 convert(0);

@@ -3,7 +3,10 @@
 use std::ffi::c_int;
 use std::sync::LazyLock;
 
-use anyfft::{ArrayType, Descriptor, Device, Error, Norm, PlanKind, Precision, R2rKind, wisdom};
+use anyfft::{
+    ArrayType, Descriptor, Device, Error, Extent, Norm, PlanKind, Precision, R2rKind, Response,
+    Window, wisdom,
+};
 use anyfft_conformance::{Case, Signal, check};
 
 use crate::heap;
@@ -21,9 +24,13 @@ pub fn token(bytes: &[u8]) {
     assert_eq!(again.to_string(), descriptor.to_string());
     let problem = descriptor.validate();
     assert_eq!(again.validate(), problem);
-    let plan = heap::capped(1 << 20, || descriptor.expected_calls(1).plan(&LEVELS[0]));
-    match plan {
-        Ok(plan) => assert!(problem.is_ok() && !plan.explain().is_empty()),
+    let descriptor = descriptor.expected_calls(1);
+    let explanation = heap::capped(1 << 20, || match descriptor.kind().is_filter() {
+        true => Ok(crate::filter(&LEVELS[0], &descriptor)?.explain()),
+        false => Ok(descriptor.plan(&LEVELS[0])?.explain()),
+    });
+    match explanation {
+        Ok(explanation) => assert!(problem.is_ok() && !explanation.is_empty()),
         Err(Error::OutOfMemory { .. }) => assert!(problem.is_ok()),
         Err(error) => assert_eq!(Err(error), problem),
     }
@@ -116,6 +123,26 @@ impl Choices<'_> {
         strides
     }
 
+    fn extents(&mut self, lengths: &[usize]) -> Vec<Extent> {
+        let extent = |&length: &usize| match self.below(6) {
+            0..3 => Extent::Whole,
+            3 => Extent::Frequencies(length - self.below(length)),
+            _ => {
+                let end = length - self.below(length);
+                Extent::Range(self.below(end)..end)
+            }
+        };
+        lengths.iter().map(extent).collect()
+    }
+
+    fn kernel(&mut self, filter: Descriptor) -> Descriptor {
+        let taps = Vec::from_iter(filter.lengths().iter().map(|&length| 1 + self.below(length)));
+        let kernels = Vec::from_iter(filter.batch_lengths().iter().map(|&all| self.of(&[1, all])));
+        let responses: [fn(_) -> _; 3] =
+            [|_| Response::Spectrum, Response::Convolution, Response::Correlation];
+        filter.with_response(self.of(&responses)(taps)).kernel_batch(kernels)
+    }
+
     fn descriptor(&mut self) -> Descriptor {
         let (kind, precision) = (self.of(PlanKind::ALL), self.of(Precision::ALL));
         let (rank, batch_rank) = (self.of(&[1, 1, 2, 2, 3, 4]), self.of(&[0, 0, 1, 2]));
@@ -129,6 +156,16 @@ impl Choices<'_> {
         // Unscaled sums would not fit a half.
         if precision == Precision::Half {
             it = it.norm(Norm::Ortho);
+        }
+        if kind.is_filter() {
+            it = self.kernel(it.norm(Norm::None));
+        }
+        if self.below(4) == 3 {
+            let [input, output] = [(); 2].map(|()| self.extents(it.lengths()));
+            it = it.input_extents(input).output_extents(output);
+        }
+        if self.below(8) == 7 {
+            it = it.window(Window::Hamming);
         }
         let switches: [fn(_) -> _; 4] = [
             |it| it,

@@ -142,8 +142,15 @@ fn spans(descriptor: &Descriptor, side: &Layout) -> Vec<Range<usize>> {
 /// Gives the output's planes afterwards.
 fn run(device: &Device, descriptor: &Descriptor, is_at_end: bool) -> Vec<Plane> {
     IS_AT_END.set(is_at_end);
-    let (plan, is_in_place) =
-        (descriptor.plan(device).unwrap(), descriptor.placement() == Placement::InPlace);
+    let (plan, filter);
+    let (call, bytes) = if descriptor.kind().is_filter() {
+        filter = stress::filter(device, descriptor).unwrap();
+        (filter.call(), filter.workspace_bytes())
+    } else {
+        plan = descriptor.plan(device).unwrap();
+        (plan.call(), plan.workspace_bytes())
+    };
+    let is_in_place = descriptor.placement() == Placement::InPlace;
     let [mut input, mut output] =
         [descriptor.input_layout(), descriptor.output_layout()].map(|it| spans(descriptor, &it));
     for (plane, span) in input.drain(..if is_in_place { input.len() } else { 0 }).enumerate() {
@@ -157,13 +164,12 @@ fn run(device: &Device, descriptor: &Descriptor, is_at_end: bool) -> Vec<Plane> 
     });
     input.iter().filter(|_| !descriptor.is_input_disposable()).for_each(Plane::forbid_writing);
     let origins = |planes: &[Plane]| [planes[0].origin(), planes[planes.len() - 1].origin()];
-    let scratch =
-        Plane::new(0..plan.workspace_bytes().next_multiple_of(ALIGNMENT), Precision::Double);
+    let scratch = Plane::new(0..bytes.next_multiple_of(ALIGNMENT), Precision::Double);
     // SAFETY: the planes hold every element, and the workspace is this call's alone.
     unsafe {
-        let mut workspace = device.wrap_buffer(scratch.first, plan.workspace_bytes()).unwrap();
+        let mut workspace = device.wrap_buffer(scratch.first, bytes).unwrap();
         let from = origins(if is_in_place { &output } else { &input });
-        plan.with_workspace(&mut workspace).execute_raw(from, origins(&output)).unwrap();
+        call.with_workspace(&mut workspace).execute_raw(from, origins(&output)).unwrap();
     }
     output
 }

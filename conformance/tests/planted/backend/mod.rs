@@ -48,7 +48,7 @@ pub fn staging_device(fault: Fault) -> Device {
     Device::from_backend(Planted::<false>(fault)).unwrap()
 }
 
-struct Planted<const ON_HOST: bool>(Fault);
+pub struct Planted<const ON_HOST: bool>(pub Fault);
 
 // SAFETY: its memory is the host's, and its work is done when each call returns.
 unsafe impl<const ON_HOST: bool> backend::Device for Planted<ON_HOST> {
@@ -79,7 +79,7 @@ unsafe impl<const ON_HOST: bool> backend::Device for Planted<ON_HOST> {
     }
 }
 
-struct Plan {
+pub struct Plan {
     problem: Problem,
     fault: Fault,
     has_run: AtomicBool,

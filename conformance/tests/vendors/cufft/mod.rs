@@ -14,6 +14,7 @@ acceptance_tests! { "cargo xtask accept cufft":
     packed_is_one_call => common::packed_is_one_call::<Cufft>(Norm::None);
     no_step_goes_through_the_host => common::no_step_goes_through_the_host::<Cufft>(10);
     the_solver_stays => crate::jobs::the_solver_never_leaves_the_device::<Cufft>();
+    views => crate::jobs::a_view_is_transformed_where_it_lies::<Cufft>();
     a_filter_stays => crate::jobs::a_filter_and_its_new_kernel_never_leave_the_device::<Cufft>();
     one_plan_serves_many_threads => common::one_plan_serves_many_threads_and_queues::<Cufft>();
     sixteen_threads => crate::load::sixteen_threads_plan_run_and_drop(&common::open::<Cufft>().0, 20);

@@ -23,6 +23,7 @@ acceptance_tests! { "cargo xtask accept onemkl":
     packed_is_one_call => common::packed_is_one_call::<OneMkl>(Norm::Backward);
     no_step_goes_through_the_host => common::no_step_goes_through_the_host::<OneMkl>(1);
     the_solver_stays => crate::jobs::the_solver_never_leaves_the_device::<OneMkl>();
+    views => crate::jobs::a_view_is_transformed_where_it_lies::<OneMkl>();
     a_filter_stays => crate::jobs::a_filter_and_its_new_kernel_never_leave_the_device::<OneMkl>();
     one_plan_serves_many_threads => common::one_plan_serves_many_threads_and_queues::<OneMkl>();
     sixteen_threads => crate::load::sixteen_threads_plan_run_and_drop(&common::open::<OneMkl>().0, 20);

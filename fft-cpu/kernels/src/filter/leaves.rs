@@ -193,14 +193,12 @@ where
         block: usize,
         element: usize,
     ) -> Split<V> {
-        // SAFETY: the caller vouches for it.
         if element == 0 {
-            value
-        } else {
-            value.times(unsafe {
-                Split::load(twiddles.add((Q + 3 * block + element - 2) * 2 * V::BYTES))
-            })
+            return value;
         }
+        let index = Q + 3 * block + element - 2;
+        // SAFETY: the caller vouches for it.
+        value.times(unsafe { Split::load(twiddles.add(index * 2 * V::BYTES)) })
     }
 
     /// The first half of a group's leaves, and the second. As pairs of reals, each is a square of complex numbers.

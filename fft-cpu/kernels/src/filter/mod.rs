@@ -18,12 +18,15 @@ pub use split::unzipped_element;
 use crate::kernel::Routine;
 use crate::vector::Vector;
 
-/// They take a register's worth of elements at a time, which is twice the lanes. Each pair is the way down and the way back.
+/// A pass on the way down, and on the way back.
+type BothWays<Setup> = [Routine<Setup>; 2];
+
+/// They take a register's worth of elements at a time, which is twice the lanes.
 pub struct FilterKernels<T> {
     /// By radix and kind.
-    pub pass: fn(usize, PassKind) -> Option<[Routine<FilterPass<T>>; 2]>,
+    pub pass: fn(usize, PassKind) -> Option<BothWays<FilterPass<T>>>,
     /// The first pass of real data, by radix.
-    pub real: fn(usize) -> Option<[Routine<RealEnd>; 2]>,
+    pub real: fn(usize) -> Option<BothWays<RealEnd>>,
     /// The elements of a leaf.
     pub leaf: usize,
     /// For registers whose elements are in order, and for those that were [unzipped](unzipped_element).
