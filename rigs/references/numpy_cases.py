@@ -3,6 +3,7 @@
 The references compute in double precision, from the very values that we are given.
 """
 
+import contextlib
 import ctypes
 import math
 import random
@@ -187,9 +188,16 @@ def short_time(function: str) -> None:
     boundary = random.choice(["zeros", "even", "odd", "constant", None])
     ours |= {"boundary": boundary or "none", "padded": one_in(2), "two_sided": one_in(4)}
     theirs |= {"boundary": boundary, "padded": ours["padded"], "axis": axis}
+    # With None, and not its default of 256, SciPy takes the length of a window of weights.
+    theirs["nperseg"] = ours["frame_length"]
     call = partial(scipy.signal.stft, return_onesided=not ours["two_sided"], **theirs)
-    x = random_view(shape, dtype)
-    record(function, [x], lambda it: call(it)[2], axes=[axis], framing=ours)
+
+    def reference(signal: Array) -> Any:
+        # For a signal of rank 1, SciPy lets some axes through that it does not have.
+        np.lib.array_utils.normalize_axis_index(axis, rank)
+        return call(signal)[2]
+
+    record(function, [random_view(shape, dtype)], reference, axes=[axis], framing=ours)
 
 
 def inverse_short_time(function: str) -> None:
@@ -216,7 +224,13 @@ def inverse_short_time(function: str) -> None:
 
     # Where a window is small, dividing by it makes more of a frame's error than of its peak.
     tolerance = 256 * float(np.finfo(x.dtype).eps)
-    record(function, [x], reference, axes=axes, framing=ours, tolerance=tolerance)
+    # Equal bins make an impulse, which most windows erase. The error follows the frame all the same.
+    peak = None
+    if x.strides[axes[0]] == 0 and x.shape[axes[0]] > 1:
+        phases = np.exp(1j * np.arange(x.size) ** 2).reshape(x.shape)
+        with contextlib.suppress(ValueError):
+            peak = max(float(np.abs(reference(it)).max(initial=0)) for it in (x, x * phases))
+    record(function, [x], reference, axes=axes, framing=ours, tolerance=tolerance, peak=peak)
 
 
 def shift(function: str) -> None:

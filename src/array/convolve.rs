@@ -212,7 +212,10 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
                 ));
             }
         }
-        let covers = |long: &[usize], short: &[usize]| axes.iter().all(|&it| long[it] >= short[it]);
+        // SciPy's `correlate` counts an axis of one point here, and its `fftconvolve` does not.
+        let counted = if self.correlates { &named } else { &axes };
+        let covers =
+            |long: &[usize], short: &[usize]| counted.iter().all(|&it| long[it] >= short[it]);
         let output = match self.mode {
             Mode::Full => full.clone(),
             Mode::Same => self.inputs[0].raw_dim(),

@@ -58,7 +58,7 @@ fn a_convolution_is_the_sum_of_products_in_each_mode() {
 
 #[test]
 fn a_correlation_is_the_convolution_with_the_second_reversed_and_conjugated() {
-    for (first, second) in [([7, 9], [3, 4]), ([2, 3], [6, 11]), ([5, 1], [1, 4])] {
+    for (first, second) in [([7, 9], [3, 4]), ([2, 3], [6, 11]), ([5, 4], [1, 4])] {
         let (a, b) = (noise(&first, 1), noise(&second, 2));
         let turned = b.slice(s![..;-1, ..;-1]).mapv(|it| it.conj()).into_dyn();
         for mode in [Mode::Full, Mode::Same, Mode::Valid] {

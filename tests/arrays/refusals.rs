@@ -89,6 +89,8 @@ fn shapes_that_cannot_be_correlated_are_named() {
     let ones = |shape: &[usize]| ArrayD::<Complex<f32>>::ones(shape);
     let (wide, tall) = (ones(&[2, 5]), ones(&[4, 3]));
     assert_invalid(correlate(&wide, &tall).mode(Mode::Valid).run(), "one must cover the other");
+    let (row, column) = (ones(&[1, 5]), ones(&[4, 1]));
+    assert_invalid(correlate(&row, &column).mode(Mode::Valid).run(), "one must cover the other");
     assert_invalid(correlate(&wide, &tall).axis(1).run(), "must agree or be 1 along axis 0");
     assert_invalid(correlate(&wide, &ones(&[5])).run(), "the same rank");
     assert_invalid(correlate(&ones(&[0, 5]), &wide).run(), "must not be empty");
