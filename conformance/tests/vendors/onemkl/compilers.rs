@@ -112,7 +112,14 @@ fn without_ocloc_only_plans_with_kernels_fail_and_say_what_to_install() {
     assert!(error.to_string().contains("install the package intel-ocloc"), "{missing}: {error}");
 
     assert_conforms(&device, &Descriptor::complex_forward::<f32>([12]));
-    for token in ["copy_len_4_6_single", "copy_len_24_half_istride_1_CP_ostride_1_CP_ooffset_3_5"] {
+    let (queue, mut data) = (device.create_queue().unwrap(), device.zeros::<f32>(8).unwrap());
+    let error = queue.scale(2.0, &mut data).unwrap_err();
+    assert!(error.to_string().contains("install the package intel-ocloc"), "{missing}: {error}");
+
+    // The check of a smaller copy would go on to arithmetic.
+    for token in
+        ["copy_len_400_600_single", "copy_len_240000_half_istride_1_CP_ostride_1_CP_ooffset_3_5"]
+    {
         let descriptor: Descriptor = token.parse().unwrap();
         assert!(descriptor.plan(&device).unwrap().explain().contains("kernel: copy"));
         assert_conforms(&device, &descriptor);
