@@ -59,7 +59,7 @@ impl PlanInner {
         let _mode = FloatMode::DEFAULT.enter();
         let problem = descriptor.validate()?;
         let build = || match problem.is_composite() {
-            true => composite::build(queue, descriptor),
+            true => composite::build(queue, descriptor, &problem),
             false => orthonormal::build_on(&*context.backend, descriptor, &problem)
                 .map(|plan| (plan, None)),
         };

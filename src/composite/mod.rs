@@ -18,6 +18,8 @@ mod link;
 mod sequence;
 mod slabs;
 
+use fft_core::Problem;
+
 use array::{Array, Home};
 use builder::Builder;
 use link::{Link, Transform};
@@ -28,10 +30,11 @@ use crate::{Descriptor, Placement, Precision, Queue, Result};
 /// For a filter: the plan that makes its spectrum of a kernel, and the bytes of that spectrum.
 type Preparation = (Box<dyn DynPlan>, usize);
 
-/// `descriptor` is valid, and is not empty.
+/// `problem` is the descriptor's, and is not empty.
 pub(crate) fn build(
     queue: &Queue,
     descriptor: &Descriptor,
+    problem: &Problem,
 ) -> Result<(Box<dyn DynPlan>, Option<Preparation>)> {
     let mut builder = Builder::new(queue, descriptor);
     let mut input = Array::of_user(Home::Input, descriptor, &descriptor.input_layout());
@@ -45,7 +48,7 @@ pub(crate) fn build(
     let mut window = window.transpose()?;
     // In place, one slab's or one block's output must not overwrite another's input.
     let keeps_to_slabs = descriptor.input_layout() == descriptor.output_layout()
-        && descriptor.validate()?.input().has_distinct_elements()
+        && problem.input().has_distinct_elements()
         && filter.as_ref().is_none_or(|job| !job.has_blocks());
     let overwrites = descriptor.placement() == Placement::InPlace && !keeps_to_slabs;
     if is_half || overwrites || filter.is_some() && window.is_some() {

@@ -131,7 +131,11 @@ impl<'a> FilterBuilder<'a> {
     /// What it describes, without the kernel's values.
     pub fn descriptor(&self) -> Result<Descriptor> {
         let kernels = if self.has_kernel_for_each { self.circular.batch_lengths() } else { &[] };
-        let circular = &self.circular.clone().kernel_batch(kernels);
+        Ok(self.with_one_kernel()?.kernel_batch(kernels))
+    }
+
+    fn with_one_kernel(&self) -> Result<Descriptor> {
+        let circular = &self.circular;
         if let (Some(mode), false) = (self.mode, self.is_linear) {
             return Err(Error::invalid("mode", mode, "only a linear filter has one"));
         }
@@ -150,7 +154,7 @@ impl<'a> FilterBuilder<'a> {
             taps.to_vec(),
         );
         match self.is_linear {
-            true => Ok(self.linear(circular.lengths(), taps, response)?.kernel_batch(kernels)),
+            true => self.linear(circular.lengths(), taps, response),
             false => Ok(circular.clone().with_response(response)),
         }
     }

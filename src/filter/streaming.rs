@@ -7,7 +7,7 @@
 
 use std::fmt;
 
-use crate::data::Plane;
+use crate::data::Argument;
 use crate::{
     Buffer, Complex, Descriptor, Device, Error, Norm, Operand, OperandMut, Plan, Queue, Real,
     Result, shaped,
@@ -149,14 +149,13 @@ impl<T: Real> StreamingFilter<T> {
                 format!("must be at most {}", self.partitions * block),
             ));
         }
-        kernel.plane().check_device("kernel", queue)?;
+        let kernel = Argument::of(kernel);
+        kernel.first.check_device("kernel", queue)?;
         for partition in 0..self.partitions {
             let own = (partition * block).min(taps)..((partition + 1) * block).min(taps);
             queue.fill(&mut self.frame, T::default())?;
-            queue.copy(
-                &Taps::<T>(kernel.plane().slice::<T>(own.clone()), std::marker::PhantomData),
-                &mut self.frame.view_mut(..own.len())?,
-            )?;
+            let part = Argument { first: kernel.first.slice::<T>(own.clone()), ..kernel };
+            queue.copy_argument(part, Argument::of(&self.frame.view_mut(..own.len())?))?;
             let mut spectrum =
                 self.kernel.view_mut(partition * (block + 1)..(partition + 1) * (block + 1))?;
             self.forward.on(queue).execute(&self.frame, &mut spectrum)?;
@@ -173,17 +172,6 @@ impl<T: Real> StreamingFilter<T> {
 
 fn len_of<A: Operand + ?Sized>(array: &A) -> usize {
     array.plane().bytes / size_of::<A::Element>()
-}
-
-/// Some of a kernel's taps, wherever they lie.
-struct Taps<'a, T>(Plane<'a>, std::marker::PhantomData<T>);
-
-impl<T: Real> crate::data::sealed::Array for Taps<'_, T> {
-    type Element = T;
-
-    fn plane(&self) -> Plane<'_> {
-        self.0
-    }
 }
 
 impl<T> fmt::Debug for StreamingFilter<T> {
