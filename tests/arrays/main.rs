@@ -1,6 +1,8 @@
 //! The array functions, beside their definitions. `cargo xtask accept numpy` sets them beside NumPy.
 #![cfg(all(feature = "cpu", feature = "ndarray"))]
 
+#[path = "../common/invalid.rs"]
+mod invalid;
 mod refusals;
 mod short_time;
 mod transforms;

@@ -1,17 +1,10 @@
 //! Bad calls give an error that names the cause.
 
 use anyfft::array::*;
-use anyfft::{Complex, Error, Result};
+use anyfft::{Complex, Error};
 use ndarray::{Array2, Array3, ArrayD, arr0, array, s};
 
-#[track_caller]
-fn assert_invalid<T>(result: Result<T>, expected: &str) {
-    let error = result.err().expect("it was not refused");
-    assert!(
-        matches!(error, Error::Invalid { .. }) && error.to_string().contains(expected),
-        "{error}"
-    );
-}
+use crate::invalid::assert_invalid;
 
 #[test]
 fn bad_axes_lengths_and_types_are_named() {

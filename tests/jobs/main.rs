@@ -4,11 +4,14 @@
 mod arithmetic;
 mod extents;
 mod filters;
+#[path = "../common/invalid.rs"]
+mod invalid;
 mod streaming;
 mod tokens;
 mod views;
 
-use anyfft::{Complex, Device, Error, Result};
+use anyfft::{Complex, Device};
+use invalid::assert_invalid;
 
 type Number = Complex<f64>;
 
@@ -44,13 +47,4 @@ fn assert_close<A: Copy + Into<Number>>(found: &[A], expected: &[Number], case: 
     for (index, (a, b)) in found.iter().map(|&it| it.into()).zip(expected).enumerate() {
         assert!((a - b).norm() < 1e-11, "{case}: element {index} is {a}, not {b}");
     }
-}
-
-#[track_caller]
-fn assert_invalid<T>(result: Result<T>, expected: &str) {
-    let error = result.err().expect("it was not refused");
-    assert!(
-        matches!(error, Error::Invalid { .. }) && error.to_string().contains(expected),
-        "{error}"
-    );
 }
