@@ -1,6 +1,7 @@
 //! The generated butterflies (edit `generator/` to change them), and how kernels find their legs.
 
-use crate::vector::{MAX_LANES, QuarterTurn, Register, Vector, opaque};
+use crate::optimiser::{underived, underived_address};
+use crate::vector::{MAX_LANES, QuarterTurn, Register, Vector};
 
 /// The complex butterfly with `R` legs.
 pub struct Radix<const R: usize>;
@@ -109,11 +110,14 @@ pub struct Strided {
 }
 
 impl Strided {
+    /// Seeing how the addresses are made, the optimiser would keep one for every leg across a loop, and spill them all.
     #[inline(always)]
     pub fn new(start: *const u8, stride: isize) -> Self {
-        let stride = opaque(stride);
-        let mut legs = Self::constant(start, stride);
-        legs.steps[3] = opaque(legs.steps[3]);
+        let mut legs = Self::constant(underived_address(start.cast_mut()), stride);
+        unroll!(i in 0..7 => {
+            legs.quads[i + 1] = underived_address(legs.quads[i].wrapping_offset(stride.wrapping_mul(4)));
+        });
+        legs.steps[3] = underived(legs.steps[3]);
         legs
     }
 

@@ -5,8 +5,9 @@
 use crate::butterfly::{Butterfly, Legs, Radix, Site, Strided};
 use crate::kernel::{Borrowed, Kernel, Routine};
 use crate::lookahead::{Lookahead, SharedLookahead};
+use crate::optimiser::opaque;
 use crate::scalar::Complex;
-use crate::vector::{QuarterTurn, Vector, opaque};
+use crate::vector::{QuarterTurn, Vector};
 
 /// One pass over rows of `count` bytes, which is at least a vector.
 ///

@@ -5,10 +5,11 @@ use std::mem::MaybeUninit;
 use crate::butterfly::{Butterfly, OPERATIONS, Plain, Radix, Strided, tile_of, tile_start};
 use crate::first::FirstLegs;
 use crate::kernel::{Kernel, Routine};
+use crate::optimiser::opaque;
 use crate::scalar::Complex;
 use crate::short::ShortLines;
 use crate::twiddles::Twiddles;
-use crate::vector::{QuarterTurn, Vector, opaque};
+use crate::vector::{QuarterTurn, Vector};
 
 /// The kernel for one length.
 pub struct FusedKernel<Setup> {

@@ -6,11 +6,12 @@ use std::mem::MaybeUninit;
 use crate::butterfly::{Butterfly, Radix, Strided, tile_of};
 use crate::fused::{FusedKernel, Room, best_shape};
 use crate::kernel::{Kernel, Routine};
+use crate::optimiser::opaque;
 use crate::planar_pass::PlanarLegs;
 use crate::scalar::Complex;
 use crate::short::ShortLines;
 use crate::twiddles::Twiddles;
-use crate::vector::{QuarterTurn, Vector, opaque};
+use crate::vector::{QuarterTurn, Vector};
 
 /// `count` contiguous planar lines, in place or not. The kernel's source and target are the real parts.
 pub struct PlanarLines<T> {

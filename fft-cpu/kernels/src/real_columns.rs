@@ -79,7 +79,8 @@ impl<V: Register, B: RealButterfly> Kernel<V> for Down<B> {
                 unsafe {
                     // Hidden, so that the optimiser reads the tables as it goes. It would copy them to
                     // the stack first, which takes as long as a short row.
-                    let setup = &*std::ptr::from_ref(setup).byte_offset(crate::vector::opaque(0));
+                    let setup =
+                        &*std::ptr::from_ref(setup).byte_offset(crate::optimiser::opaque(0));
                     let (source, target) = (source.add(column), target.add(column));
                     B::apply::<V>(&mut WeightedLegs { setup, source, target });
                 }

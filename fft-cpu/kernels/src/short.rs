@@ -4,8 +4,9 @@ use std::mem::MaybeUninit;
 
 use crate::butterfly::{Butterfly, Plain, Radix, Strided, listed_rows};
 use crate::kernel::{Borrowed, Kernel, Routine};
+use crate::optimiser::opaque;
 use crate::scalar::{Complex, Float};
-use crate::vector::{MAX_LANES, QuarterTurn, Vector, opaque};
+use crate::vector::{MAX_LANES, QuarterTurn, Vector};
 
 /// `count` contiguous lines that one kernel transforms whole, in place or not.
 #[derive(Clone, Copy)]

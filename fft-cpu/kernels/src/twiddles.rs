@@ -1,7 +1,8 @@
 //! Tables that hold a twiddle for each lane.
 
+use crate::optimiser::opaque;
 use crate::scalar::Complex;
-use crate::vector::{Vector, opaque};
+use crate::vector::Vector;
 
 /// A place in such a table, in one of two layouts.
 ///

@@ -295,6 +295,7 @@ macro_rules! enter_with {
             target: *mut u8,
             count: usize,
         ) {
+            $crate::align_frame::<Self>();
             // SAFETY: the caller keeps the kernel's contract.
             unsafe { K::run(setup, source, target, count) }
         }
@@ -339,20 +340,4 @@ macro_rules! intrinsics {
             Self(unsafe { $body })
         }
     )+};
-}
-
-/// Hides a value from the optimiser, at no cost. Otherwise it would keep a pointer to every leg of a
-/// butterfly across the loop, and spill them all.
-#[inline(always)]
-pub fn opaque(value: isize) -> isize {
-    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
-    let value = {
-        let mut value = value;
-        // SAFETY: the instruction is empty.
-        unsafe {
-            std::arch::asm!("/* {0} */", inout(reg) value, options(nomem, nostack, preserves_flags))
-        };
-        value
-    };
-    value
 }
