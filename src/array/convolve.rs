@@ -1,13 +1,11 @@
 //! Convolution and correlation, as a filter whose kernel is the smaller of two arrays.
 
-use ndarray::{Array, ArrayRef, ArrayViewD, Axis, CowArray, Dimension, IxDyn, Slice};
+use ndarray::{Array, ArrayRef, ArrayViewD, Axis, Dimension, IxDyn, Slice};
 
 use super::Scalar;
 use super::axes::{AxisIndex, PerAxis, named_axes, resolve_axes};
-use super::job::{Resources, View};
-use super::storage::{check_output_shape, packed, zeros};
-use super::symmetry::conjugate;
-use crate::call::Style;
+use super::resources::Resources;
+use super::storage::{check_output_shape, zeros};
 use crate::{Descriptor, Device, Error, Filter, Mode, Response, Result};
 
 /// An [`fftconvolve`] or a [`correlate`] that has not run yet.
@@ -132,6 +130,22 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
         self
     }
 
+    #[doc(hidden)]
+    pub fn with_resources(self, resources: Resources<'a>) -> Self {
+        Self { resources, ..self }
+    }
+
+    /// The shape of the result, which [`run_into`](Self::run_into) needs.
+    ///
+    /// ```
+    /// # use {anyfft::array::fftconvolve, ndarray::{Ix1, array}};
+    /// assert_eq!(fftconvolve(&array![1.0, 2.0], &array![1.0, 1.0]).output_shape()?, Ix1(3));
+    /// # Ok::<(), anyfft::Error>(())
+    /// ```
+    pub fn output_shape(&self) -> Result<D> {
+        Ok(self.shapes()?.output)
+    }
+
     /// Gives the result as a new array.
     ///
     /// ```
@@ -141,7 +155,7 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
     /// # Ok::<(), anyfft::Error>(())
     /// ```
     pub fn run(&self) -> Result<Array<A, D>> {
-        let mut output = zeros(self.shapes()?.output)?;
+        let mut output = zeros(self.output_shape()?)?;
         self.run_into(&mut output).map(|()| output)
     }
 
@@ -157,12 +171,14 @@ impl<'a, A: Scalar, D: Dimension> Convolution<'a, A, D> {
     pub fn run_into(&self, output: &mut ArrayRef<A, D>) -> Result<()> {
         let shapes = self.shapes()?;
         check_output_shape(output.shape(), shapes.output.slice())?;
-        let [first, mut second] = self.inputs.map(|input| CowArray::from(input.view().into_dyn()));
+        let [first, mut second] = self.inputs.map(|input| input.view().into_dyn());
+        let mut conjugate;
         if self.correlates {
             shapes.named.iter().for_each(|&axis| second.invert_axis(Axis(axis)));
             if A::IS_COMPLEX {
-                second = packed(&second)?.into();
-                conjugate(&mut second);
+                conjugate = self.resources.zeros(second.raw_dim())?;
+                self.resources.copy_conjugate(&second, &mut conjugate)?;
+                second = conjugate.view();
             }
         }
         // From here on the batch's axes come first. Along them, each input has what the output keeps, or one point.
@@ -237,9 +253,7 @@ fn filter<A: Scalar>(
 ) -> Result<()> {
     let batch = output.ndim() - starts.len();
     if starts.is_empty() {
-        output.assign(&first);
-        output.zip_mut_with(&second, |product, &factor| *product *= factor);
-        return Ok(());
+        return resources.copy(&first, output).and_then(|()| resources.multiply(&second, output));
     }
     let size =
         |array: &ArrayViewD<'_, A>| (array.shape()[batch..].iter().product::<usize>(), array.len());
@@ -261,15 +275,13 @@ fn filter<A: Scalar>(
         .batch_axes(&output.shape()[..batch])
         .kernel_batch(kernels)
         .threads(resources.threads);
-    let kernel =
-        if kernel.is_standard_layout() { CowArray::from(kernel) } else { packed(&kernel)?.into() };
-    resources.with_views(&signal, output, |device, [input, output]: [View<'_>; 2]| {
+    let kernel = resources.packed(&kernel)?;
+    resources.with_views(&signal, output, |device, views @ [input, output]| {
         let descriptor = (descriptor
             .input_distances(&input.strides[..batch])
             .input_strides(&input.strides[batch..]))
         .output_distances(&output.strides[..batch])
         .output_strides(&output.strides[batch..]);
-        let filter = Filter::new(device, &descriptor, kernel.as_slice().expect("it is packed"))?;
-        filter.call().run(Style::Preserving, input.argument, output.argument)
+        resources.execute(Filter::new(device, &descriptor, &kernel)?.call(), views)
     })
 }

@@ -82,3 +82,31 @@ fn least_multiple(mut factor: u128, target: u128, odd_primes: &[u128]) -> u128 {
     }
     least
 }
+
+/// The greatest length up to `target` that has no prime factor above 11, as in SciPy.
+///
+/// ```
+/// assert_eq!(anyfft::array::prev_fast_len(93_059), 92_928);
+/// ```
+pub fn prev_fast_len(target: usize) -> usize {
+    greatest_product(target, &[3, 5, 7, 11])
+}
+
+/// The greatest length up to `target` that has no prime factor above 5: SciPy's `real=True`.
+///
+/// ```
+/// assert_eq!(anyfft::array::prev_fast_real_len(93_059), 92_160);
+/// ```
+pub fn prev_fast_real_len(target: usize) -> usize {
+    greatest_product(target, &[3, 5])
+}
+
+/// The greatest product up to `target` of twos and `odd_primes`.
+fn greatest_product(target: usize, odd_primes: &[usize]) -> usize {
+    let Some((&prime, others)) = odd_primes.split_first() else {
+        return target.checked_ilog2().map_or(0, |twos| 1 << twos);
+    };
+    let powers = std::iter::successors(Some(1_usize), |power| power.checked_mul(prime));
+    let powers = powers.take_while(|&power| power <= target);
+    powers.map(|power| power * greatest_product(target / power, others)).max().unwrap_or(0)
+}

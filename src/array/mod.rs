@@ -33,17 +33,23 @@
 //! the process made its first call.
 
 mod axes;
+#[doc(hidden)]
+pub mod binding;
 mod convolve;
 mod fourier;
 mod frequencies;
 mod job;
+mod kept;
+mod passes;
 mod request;
+mod resources;
 mod scalar;
 mod shift;
 mod short_time;
 mod shuffle;
 mod storage;
 mod symmetry;
+mod temporary;
 mod transform;
 mod trigonometric;
 
@@ -53,7 +59,9 @@ pub use fourier::{
     fft, fft2, fftn, hfft, hfft2, hfftn, ifft, ifft2, ifftn, ihfft, ihfft2, ihfftn, irfft, irfft2,
     irfftn, rfft, rfft2, rfftn,
 };
-pub use frequencies::{fftfreq, next_fast_len, next_fast_real_len, rfftfreq};
+pub use frequencies::{
+    fftfreq, next_fast_len, next_fast_real_len, prev_fast_len, prev_fast_real_len, rfftfreq,
+};
 /// The release of ndarray that these functions take.
 #[doc(no_inline)]
 pub use ndarray;

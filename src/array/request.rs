@@ -13,7 +13,8 @@ use crate::{ArrayType, Descriptor, Device, Extent, Norm, PlanKind, Precision, R2
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operation {
     Fourier(PlanKind),
-    RealToReal(R2rKind),
+    RealToReal { kind: R2rKind, orthogonalizes: bool },
+    Copy { is_complex: bool },
     Shuffle { group_size: usize, is_backward: bool, is_complex: bool },
 }
 
@@ -33,6 +34,7 @@ pub(super) struct Request {
     pub operation: Operation,
     pub precision: Precision,
     pub norm: Norm,
+    pub is_in_place: bool,
     pub threads: usize,
     /// The operation's own axes, and then the batch's.
     pub axes: PerAxis<Walk>,
@@ -49,6 +51,12 @@ thread_local! {
 }
 
 impl Request {
+    /// Makes a complex array's real and imaginary parts two members of a real batch.
+    pub fn batch_the_parts(&mut self) {
+        self.axes.iter_mut().for_each(|axis| axis.strides = axis.strides.map(|stride| 2 * stride));
+        self.axes.push(Walk { length: 2, given: 2, strides: [1, 1] });
+    }
+
     #[inline]
     pub fn plan(&self, device: &Device) -> Result<Arc<PlanInner>> {
         let recalled = RECENT.try_with(|recent| recent.borrow().get(self)?.upgrade());
@@ -71,7 +79,7 @@ impl Request {
         Ok(plan)
     }
 
-    fn descriptor(&self) -> Result<Descriptor> {
+    pub fn descriptor(&self) -> Result<Descriptor> {
         let (own, batch) = self.axes.split_at(self.own_axes);
         let lengths = |axes: &[Walk]| Vec::from_iter(axes.iter().map(|it| it.length));
         let strides =
@@ -88,24 +96,41 @@ impl Request {
                 .input_strides(strides(own, 0))
                 .output_strides(strides(own, 1))
         };
+        let copy = |own: &[Walk], is_complex| {
+            let array_type =
+                if is_complex { ArrayType::ComplexInterleaved } else { ArrayType::Real };
+            strided(PlanKind::Copy, own).input_type(array_type).output_type(array_type)
+        };
         let descriptor = match self.operation {
-            Operation::Fourier(kind) => strided(kind, own),
-            Operation::RealToReal(kind) => {
-                strided(PlanKind::RealToReal, own).with_r2r_kinds(vec![kind; own.len()])
+            Operation::Fourier(kind) => strided(kind, own).norm(self.norm),
+            Operation::RealToReal { kind, orthogonalizes } => {
+                let points = own.iter().map(|it| kind.logical_length(it.length) as f64).product();
+                let (norm, scale) = weighted_norm(self.norm, orthogonalizes, points);
+                let kinds = vec![kind; own.len()];
+                strided(PlanKind::RealToReal, own).with_r2r_kinds(kinds).norm(norm).scale(scale)
             }
+            Operation::Copy { is_complex } => copy(own, is_complex),
             Operation::Shuffle { group_size, is_backward, is_complex } => {
-                let array_type =
-                    if is_complex { ArrayType::ComplexInterleaved } else { ArrayType::Real };
-                let copy = strided(PlanKind::Copy, &own[0].shuffled(group_size, is_backward)?);
-                copy.input_type(array_type).output_type(array_type)
+                copy(&own[0].shuffled(group_size, is_backward)?, is_complex)
             }
         };
-        Ok(descriptor
+        let descriptor = descriptor
             .batch_axes(lengths(batch))
             .input_distances(strides(batch, 0))
             .output_distances(strides(batch, 1))
-            .norm(self.norm)
-            .threads(self.threads))
+            .threads(self.threads);
+        Ok(if self.is_in_place { descriptor.in_place() } else { descriptor })
+    }
+}
+
+/// A descriptor weights its end points just when its norm is `Ortho`. This gives the norm and the scale that divide as
+/// `norm` does, with or without the weights.
+fn weighted_norm(norm: Norm, orthogonalizes: bool, points: f64) -> (Norm, f64) {
+    match (norm, orthogonalizes) {
+        (Norm::Ortho, false) => (Norm::None, points.sqrt().recip()),
+        (Norm::Ortho, true) | (_, false) => (norm, 1.0),
+        (Norm::Forward, true) => (Norm::Ortho, points.sqrt().recip()),
+        (_, true) => (Norm::Ortho, points.sqrt()),
     }
 }
 

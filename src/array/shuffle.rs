@@ -3,8 +3,9 @@
 use ndarray::{Array, ArrayRef, Dimension};
 
 use super::axes::{AxisIndex, resolve_axis};
-use super::job::{Job, Resources};
+use super::job::Job;
 use super::request::Operation;
+use super::resources::Resources;
 use super::storage::{check_output_shape, zeros};
 use crate::{Descriptor, Device, Element, Norm, Result};
 

@@ -1,9 +1,8 @@
 //! New arrays, whose lack of memory is an error, and corners of given ones.
 
 use bytemuck::Zeroable;
-use ndarray::{Array, ArrayRef, ArrayView, Dimension, Slice, Zip};
+use ndarray::{Array, ArrayRef, ArrayView, Dimension, Slice};
 
-use super::Scalar;
 use crate::{Error, Result};
 
 #[inline(always)]
@@ -36,16 +35,24 @@ pub(super) fn collect<A, D: Dimension>(
 #[inline(always)]
 fn allocate<A, D: Dimension>(
     shape: D,
-    elements: impl FnOnce(usize) -> Option<Vec<A>>,
+    fill: impl FnOnce(usize) -> Option<Vec<A>>,
 ) -> Result<Array<A, D>> {
-    let overflow = || {
-        let rule = "the array's size overflows the address space";
-        Error::invalid("shape", format_args!("{:?}", shape.slice()), rule)
-    };
-    let len = shape.size_checked().ok_or_else(overflow)?;
-    let bytes = std::alloc::Layout::array::<A>(len).map_err(|_| overflow())?.size();
-    let elements = elements(len).ok_or_else(|| Error::out_of_memory(bytes))?;
-    Array::from_shape_vec(shape.clone(), elements).map_err(|_| overflow())
+    let len = elements::<A>(&shape)?;
+    let all = fill(len).ok_or_else(|| Error::out_of_memory(len * size_of::<A>()))?;
+    Array::from_shape_vec(shape.clone(), all).map_err(|_| overflow(shape.slice()))
+}
+
+/// How many an array of this shape has, if its bytes can be addressed.
+#[inline(always)]
+pub(super) fn elements<A>(shape: &impl Dimension) -> Result<usize> {
+    let len = shape.size_checked().filter(|&len| std::alloc::Layout::array::<A>(len).is_ok());
+    len.ok_or_else(|| overflow(shape.slice()))
+}
+
+#[cold]
+fn overflow(shape: &[usize]) -> Error {
+    let rule = "the array's size overflows the address space";
+    Error::invalid("shape", format_args!("{shape:?}"), rule)
 }
 
 #[inline]
@@ -62,13 +69,4 @@ pub(super) fn truncated<'a, A, D: Dimension>(
     shape: &[usize],
 ) -> ArrayView<'a, A, D> {
     array.slice_each_axis(|it| Slice::from(..it.len.min(shape[it.axis.index()])))
-}
-
-/// Copies `source` to the same indices of `target`, and leaves the rest.
-pub(super) fn copy_corner<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension>(
-    source: &ArrayRef<A, D>,
-    target: &mut ArrayRef<B, D>,
-) {
-    let corner = target.slice_each_axis_mut(|it| Slice::from(..source.len_of(it.axis)));
-    Zip::from(corner).and(source).for_each(|to, from| *to = B::from_complex(from.into_complex()));
 }

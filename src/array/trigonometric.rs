@@ -1,11 +1,11 @@
-//! The cosine and sine transforms, by their names in SciPy.
+//! The cosine and sine transforms, by their names in SciPy. The two parts of a complex array are transformed apart.
 
 use ndarray::{ArrayRef, Dimension};
 
 use super::transform::DefaultAxes::{All, Last};
 use super::transform::Direction::{Forward, Inverse};
 use super::transform::Family::{Cosine, Sine};
-use super::{Float, Transform};
+use super::{Scalar, Transform};
 
 /// The discrete cosine transform along the last axis. `kind` is its type, from 1 to 4, as
 /// [`R2rKind`](crate::R2rKind) defines them; "the" DCT is type 2.
@@ -17,7 +17,7 @@ use super::{Float, Transform};
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn dct<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn dct<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Cosine(kind), Forward, Last(1))
 }
 
@@ -30,7 +30,7 @@ pub fn dct<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transfor
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn idct<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn idct<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Cosine(kind), Inverse, Last(1))
 }
 
@@ -43,7 +43,7 @@ pub fn idct<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transfo
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn dctn<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn dctn<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Cosine(kind), Forward, All)
 }
 
@@ -56,7 +56,7 @@ pub fn dctn<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transfo
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn idctn<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn idctn<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Cosine(kind), Inverse, All)
 }
 
@@ -69,7 +69,7 @@ pub fn idctn<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transf
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn dst<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn dst<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Sine(kind), Forward, Last(1))
 }
 
@@ -82,7 +82,7 @@ pub fn dst<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transfor
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn idst<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn idst<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Sine(kind), Inverse, Last(1))
 }
 
@@ -95,7 +95,7 @@ pub fn idst<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transfo
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn dstn<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn dstn<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Sine(kind), Forward, All)
 }
 
@@ -108,6 +108,6 @@ pub fn dstn<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transfo
 /// # Ok::<(), anyfft::Error>(())
 /// ```
 #[inline]
-pub fn idstn<T: Float, D: Dimension>(input: &ArrayRef<T, D>, kind: u8) -> Transform<'_, T, T, D> {
+pub fn idstn<A: Scalar, D: Dimension>(input: &ArrayRef<A, D>, kind: u8) -> Transform<'_, A, A, D> {
     Transform::new(input, Sine(kind), Inverse, All)
 }

@@ -115,6 +115,11 @@ pub fn install(options: &Options) -> Result<Variables> {
     Ok(toolkit.standing_in("lib")?.variables)
 }
 
+/// The same, for the default release.
+pub fn double() -> Result<Variables> {
+    install(&Options { cuda: Release::Cuda13, conda: false })
+}
+
 /// The compiler flags of a C program that calls the double, and the variables with which it also finds
 /// the libraries in `lib`.
 pub fn double_for_c(lib: &Path) -> Result<(Vec<String>, Variables)> {

@@ -13,6 +13,7 @@ mod mpi;
 mod onemkl;
 mod packages;
 mod process;
+mod python;
 mod references;
 mod rigs;
 mod rocfft;
@@ -46,6 +47,11 @@ enum Task {
         #[arg(long, default_value = "2")]
         ranks: usize,
     },
+    /// Races the Python package against scipy.fft and mkl_fft, which it installs
+    BenchPython {
+        /// Only the cases whose names have all these words
+        words: Vec<String>,
+    },
     /// Measures what each CPU kernel costs here, and prints that as source for fft-cpu/src/machine/costs.rs
     Calibrate,
     /// Fuzzes the token parser, the wisdom parser, and descriptors through to their results
@@ -72,6 +78,8 @@ enum Subject {
     Numpy(references::Options),
     /// The ONNX operators, under onnx's own tests and beside its reference evaluator
     Onnx(references::Options),
+    /// The Python package, from its wheel and from git, under its own tests and SciPy's
+    Python,
     /// Distributed transforms, beside serial ones, on the CPU and on oneMKL
     Mpi,
     /// The crates, from their packages and from git, in projects outside the checkout
@@ -99,6 +107,7 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Numpy(options) => references::accept_numpy(&options),
             Subject::Onnx(options) => references::accept_onnx(&options),
             Subject::Sanitizers => sanitizers::accept().map(|()| ExitCode::SUCCESS),
+            Subject::Python => python::accept().map(|()| ExitCode::SUCCESS),
             Subject::Mpi => mpi::accept(),
             Subject::Packages => packages::accept().map(|()| ExitCode::SUCCESS),
             Subject::Docs(options) => docs::accept(&options).map(|()| ExitCode::SUCCESS),
@@ -108,6 +117,7 @@ fn run(task: Task) -> Result<ExitCode> {
         }
         Task::Bench(options) => bench::race(&options).map(|()| ExitCode::SUCCESS),
         Task::BenchMpi { ranks } => mpi::race(ranks).map(|()| ExitCode::SUCCESS),
+        Task::BenchPython { words } => python::race(&words).map(|()| ExitCode::SUCCESS),
         Task::Calibrate => bench::calibrate().map(|()| ExitCode::SUCCESS),
         Task::Fuzz(options) => fuzz::fuzz(&options).map(|()| ExitCode::SUCCESS),
         Task::GpuBundle(options) => bundle::make(&options).map(|()| ExitCode::SUCCESS),
@@ -119,7 +129,9 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Fftw(_) | Subject::Pyfftw => fftw::install(),
                 Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
                 Subject::Mpi => mpi::install(),
-                Subject::Sanitizers | Subject::Packages | Subject::Docs(_) => Ok(Vec::new()),
+                Subject::Sanitizers | Subject::Python | Subject::Packages | Subject::Docs(_) => {
+                    Ok(Vec::new())
+                }
             };
             for (name, value) in variables? {
                 println!("export {name}={}", shlex::try_quote(&value.to_string_lossy())?);

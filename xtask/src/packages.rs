@@ -82,7 +82,7 @@ fn make_registry(root: &Path) -> Result<()> {
 }
 
 /// Commits the source tree as it is to a new repository, and gives its URL.
-fn make_repository(root: &Path) -> Result<String> {
+pub fn make_repository(root: &Path) -> Result<String> {
     let repository = root.join("anyfft.git");
     output(Command::new("git").args(["init", "--quiet", "--bare"]).arg(&repository))?;
     for arguments in [&["add", "--all"][..], &["commit", "--quiet", "--message", "All"]] {

@@ -9,9 +9,12 @@ use clap::Args;
 use crate::cache::{Variables, cache_folder, debian_packages, wheels};
 use crate::process::{cargo, exit_code, in_workspace, run};
 
+pub const NUMPY: &str = "numpy==2.4.6";
+pub const SCIPY: &str = "scipy==1.17.1";
+
 const PACKAGES: [&str; 6] = [
-    "numpy==2.4.6",
-    "scipy==1.17.1",
+    NUMPY,
+    SCIPY,
     "onnx==1.24.0",
     "ml_dtypes==0.7.0",
     "protobuf==7.37.1",

@@ -65,7 +65,7 @@ impl FilterCosts {
     const TRIP: f64 = 0.3;
 
     pub fn first(radix: usize) -> f64 {
-        Self::TRIP + if radix <= 4 { 1.4 } else { 2.1 }
+        Self::TRIP + if radix <= 4 { 1.4 } else { 1.9 }
     }
 
     pub fn twiddled(radix: usize) -> f64 {
@@ -79,7 +79,7 @@ impl FilterCosts {
     }
 
     pub fn real(radix: usize) -> f64 {
-        Self::TRIP + if radix <= 8 { 1.5 } else { 2.2 }
+        Self::TRIP + if radix <= 8 { 1.5 } else { 1.9 }
     }
 }
 

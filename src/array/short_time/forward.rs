@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use ndarray::{Array, ArrayRef, ArrayViewD, Axis, Dimension, IxDyn, Slice, Zip};
+use ndarray::{Array, ArrayRef, ArrayViewD, Axis, Dimension, IxDyn, Slice};
 
 use super::framing::{Frames, Framing, Scaling, Spacing, framing_options};
 use crate::array::Scalar;
 use crate::array::axes::{AxisIndex, resolve_axis, signed};
 use crate::array::storage::{check_output_shape, zeros};
-use crate::array::symmetry::complete_spectrum;
-use crate::call::Style;
+use crate::array::temporary::Temporary;
 use crate::{Call, Complex, Descriptor, Error, PlanKind, Result, Window};
 
 fft_core::named_enum! {
@@ -134,7 +133,7 @@ impl<'a, A: Scalar, D: Dimension> Stft<'a, A, D> {
                     &mut bins,
                 ),
                 false => self.transform(
-                    &self.extended(&signal, axis, margin, reach)?,
+                    &*self.extended(&signal, Axis(axis), margin, reach)?,
                     axis,
                     &frames,
                     scale,
@@ -143,7 +142,7 @@ impl<'a, A: Scalar, D: Dimension> Stft<'a, A, D> {
             }?;
         }
         if self.is_two_sided && !A::IS_COMPLEX {
-            complete_spectrum(&mut output, &[axis]);
+            self.framing.resources.complete_spectrum(&mut output, &[axis])?;
         }
         Ok(())
     }
@@ -168,18 +167,14 @@ impl<'a, A: Scalar, D: Dimension> Stft<'a, A, D> {
         if *window != Window::Boxcar {
             descriptor = descriptor.window(window.clone());
         }
-        resources.with_views(signal, bins, |device, [input, output]| {
+        resources.with_views(signal, bins, |device, views @ [input, output]| {
             let hop = input.strides[axis] * frames.hop.min(input.shape[axis]) as isize;
             let descriptor = (descriptor.batch_axes(without(output.shape, axis)))
                 .input_strides([input.strides[axis]])
                 .input_distances([without(input.strides, axis), vec![hop]].concat())
                 .output_strides([output.strides[axis]])
                 .output_distances(without(output.strides, axis));
-            Call::new(&*device.cached_plan(&descriptor)?, None).run(
-                Style::Preserving,
-                input.argument,
-                output.argument,
-            )
+            resources.execute(Call::new(&*device.cached_plan(&descriptor)?, None), views)
         })
     }
 
@@ -187,30 +182,42 @@ impl<'a, A: Scalar, D: Dimension> Stft<'a, A, D> {
     fn extended(
         &self,
         signal: &ArrayViewD<'_, A>,
-        axis: usize,
+        axis: Axis,
         margin: usize,
         reach: Range<isize>,
-    ) -> Result<Array<A, IxDyn>> {
-        let mut shape = signal.raw_dim();
-        shape[axis] = reach.len();
-        let (mut copy, last) = (zeros::<A, _>(shape)?, signal.len_of(Axis(axis)) as isize - 1);
-        Zip::from(copy.lanes_mut(Axis(axis))).and(signal.lanes(Axis(axis))).for_each(
-            |mut copy, signal| {
-                for (sample, time) in copy.iter_mut().zip(reach.start..=last + margin as isize) {
-                    let nearest = time.clamp(0, last);
-                    let mirrored = || signal[(2 * nearest - time) as usize];
-                    *sample = match self.boundary {
-                        _ if time == nearest => signal[time as usize],
-                        Boundary::Even => mirrored(),
-                        Boundary::Odd => {
-                            signal[nearest as usize] + signal[nearest as usize] - mirrored()
-                        }
-                        Boundary::Constant => signal[nearest as usize],
-                        Boundary::Zeros | Boundary::None => A::zero(),
-                    };
-                }
-            },
-        );
+    ) -> Result<Temporary<'a, A, IxDyn>> {
+        let (resources, mut shape) = (self.framing.resources, signal.raw_dim());
+        shape[axis.index()] = reach.len();
+        let mut copy = resources.zeros::<A, _>(shape)?;
+        let (samples, margin) = (signal.len_of(axis) as isize, margin as isize);
+        let sides = [
+            (-margin..0, Some(0)),
+            (0..samples, None),
+            (samples..samples + margin, Some(samples - 1)),
+        ];
+        for (times, end) in sides {
+            let (start, stop) = (times.start.max(reach.start), times.end.min(reach.end));
+            if start >= stop {
+                continue;
+            }
+            let mut part =
+                copy.slice_axis_mut(axis, (start - reach.start..stop - reach.start).into());
+            let Some(end) = end else {
+                resources.copy(&signal.slice_axis(axis, (start..stop).into()), &mut part)?;
+                continue;
+            };
+            let nearest = Slice::from(end..=end);
+            let mirrored = Slice::from(2 * end - stop + 1..=2 * end - start).step_by(-1);
+            let terms: &[_] = match self.boundary {
+                Boundary::Even => &[(1.0, mirrored)],
+                Boundary::Odd => &[(2.0, nearest), (-1.0, mirrored)],
+                Boundary::Constant => &[(1.0, nearest)],
+                Boundary::Zeros | Boundary::None => &[],
+            };
+            for &(factor, samples) in terms {
+                resources.add_scaled(factor, &signal.slice_axis(axis, samples), &mut part)?;
+            }
+        }
         Ok(copy)
     }
 

@@ -1,6 +1,6 @@
 //! How a signal is cut into frames: the options that both directions share.
 
-use crate::array::job::Resources;
+use crate::array::resources::Resources;
 use crate::{Error, Result, Window};
 
 /// What the bins of a short-time transform are divided by.
@@ -35,8 +35,11 @@ pub struct Framing<'a> {
 
 /// The same, with the defaults filled in.
 pub struct Frames {
+    /// The samples of a frame.
     pub length: usize,
+    /// The samples from one to the next.
     pub hop: usize,
+    /// The length to which each is padded.
     pub fft_length: usize,
 }
 
@@ -153,6 +156,18 @@ macro_rules! framing_options {
         pub fn threads(mut self, threads: usize) -> Self {
             self.framing.resources.threads = threads;
             self
+        }
+
+        #[doc(hidden)]
+        pub fn with_resources(mut self, resources: $crate::array::binding::Resources<'a>) -> Self {
+            self.framing.resources = resources;
+            self
+        }
+
+        /// For bindings: the shape of the result, and how it is framed.
+        #[doc(hidden)]
+        pub fn outline(&self) -> Result<(Vec<usize>, Frames)> {
+            self.shapes().map(|shapes| (shapes.output, shapes.frames))
         }
     };
 }

@@ -3,9 +3,10 @@
 
 use std::marker::PhantomData;
 
-use ndarray::{Array, Array1, ArrayRef, Axis, Dimension, Ix1, IxDyn, Zip};
+use ndarray::{Array, Array1, ArrayRef, Axis, Dimension, Ix1, IxDyn, s};
 
 use super::framing::{Frames, Framing, Scaling, Spacing, framing_options};
+use super::overlap_add::OverlapAdd;
 use crate::array::axes::{AxisIndex, resolve_axes, signed};
 use crate::array::storage::{check_output_shape, collect, zeros};
 use crate::array::transform::{DefaultAxes, Direction, Family};
@@ -102,52 +103,34 @@ impl<'a, B: Scalar, D: Dimension> Istft<'a, B, D> {
 
         let bins = self.bins.view().into_dyn().permuted_axes(order);
         let family = if B::IS_COMPLEX { Family::Complex } else { Family::HermitianToReal };
-        let mut transform =
-            Transform::<_, B, _>::new(&bins, family, Direction::Inverse, DefaultAxes::Last(1));
-        transform.resources = self.framing.resources;
-        let segments = transform.length(frames.fft_length).run()?;
+        let resources = self.framing.resources;
+        let transform =
+            Transform::<_, B, _>::new(&bins, family, Direction::Inverse, DefaultAxes::Last(1))
+                .with_resources(resources)
+                .length(frames.fft_length);
+        let mut segments = resources.zeros(transform.output_shape()?)?;
+        transform.run_into(&mut segments)?;
+        let (signals, count) = (output.len() / shape[time], bins.len_of(Axis(bins.ndim() - 2)));
+        let segments = segments.view().into_shape_with_order((signals, count, frames.fft_length));
 
-        let count = bins.len_of(Axis(bins.ndim() - 2));
         let mut cover: Array1<f64> = zeros(Ix1(shape[time] + 2 * margin))?;
-        let mut sum: Array1<B> = zeros(cover.raw_dim())?;
-        let [cover, weights] = {
-            let cover = cover.as_slice_mut().expect("it is new");
-            for frame in 0..count {
-                cover[frame * frames.hop..]
-                    .iter_mut()
-                    .zip(&window)
-                    .for_each(|(sum, weight)| *sum += weight * weight);
-            }
-            cover
-                .iter_mut()
-                .for_each(|sum| *sum = if *sum > LEAST_COVER { divisor / *sum } else { divisor });
-            [&cover[margin..], &window]
-                .map(|it| collect(Ix1(it.len()), it.iter().map(|&it| B::Real::round_from(it))))
-        };
-        let (cover, weights) = (cover?, weights?);
-        let times = |value: B, weight: B::Real| B::from_complex(value.into_complex() * weight);
-        let mut output = output.view_mut().into_dyn();
-        let signals = segments.as_slice().expect("it is new").chunks(count * frames.fft_length);
-        for (mut signal, segments) in output.lanes_mut(Axis(time)).into_iter().zip(signals) {
-            let sum = sum.as_slice_mut().expect("it is new");
-            sum.fill(B::zero());
-            for (frame, segment) in segments.chunks(frames.fft_length).enumerate() {
-                let terms = segment.iter().zip(weights.as_slice().expect("it is new"));
-                sum[frame * frames.hop..]
-                    .iter_mut()
-                    .zip(terms)
-                    .for_each(|(sum, (&sample, &weight))| *sum += times(sample, weight));
-            }
-            let (kept, cover) = (
-                &sum[margin..][..shape[time]],
-                &cover.as_slice().expect("it is new")[..shape[time]],
-            );
-            Zip::from(&mut signal)
-                .and(kept)
-                .and(cover)
-                .for_each(|sample, &sum, &weight| *sample = times(sum, weight));
+        let cover = cover.as_slice_mut().expect("it is new");
+        for frame in 0..count {
+            let sums = cover[frame * frames.hop..].iter_mut();
+            sums.zip(&window).for_each(|(sum, weight)| *sum += weight * weight);
         }
-        Ok(())
+        let gains = cover[margin..]
+            .iter()
+            .map(|&sum| if sum > LEAST_COVER { divisor / sum } else { divisor });
+        let sum = OverlapAdd {
+            segments: segments.expect("it is row-major").slice_move(s![.., .., ..frames.length]),
+            window: collect(Ix1(window.len()), window.iter().copied().map(B::Real::round_from))?,
+            hop: frames.hop,
+            margin,
+            gains: collect(Ix1(shape[time]), gains.map(B::Real::round_from))?,
+        };
+        let time_last = Vec::from_iter((0..shape.len()).filter(|&axis| axis != time).chain([time]));
+        sum.run(resources, &mut output.view_mut().into_dyn().permuted_axes(time_last))
     }
 
     /// The condition of nonzero overlap-add.

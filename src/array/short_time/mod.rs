@@ -3,7 +3,8 @@
 mod forward;
 mod framing;
 mod inverse;
+mod overlap_add;
 
 pub use forward::{Boundary, Stft, stft};
-pub use framing::Scaling;
+pub use framing::{Frames, Scaling};
 pub use inverse::{Istft, istft};

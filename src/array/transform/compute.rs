@@ -6,9 +6,8 @@ use super::{Direction, Family, Shapes, Transform};
 use crate::array::Scalar;
 use crate::array::job::Job;
 use crate::array::request::Operation;
-use crate::array::storage::{copy_corner, truncated};
-use crate::array::symmetry::{complete_spectrum, conjugate, negate_indices};
-use crate::{Error, PlanKind, R2rKind, Result};
+use crate::array::storage::truncated;
+use crate::{Error, Norm, PlanKind, R2rKind, Result};
 
 impl<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'_, A, B, D> {
     #[inline]
@@ -18,25 +17,25 @@ impl<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'_, A, B, D> 
             return Ok(());
         }
         let Some(&last) = axes.last() else {
-            copy_corner(self.input, output);
-            return Ok(());
+            let is_in_place = self.input.as_ptr().addr() == output.as_ptr().addr();
+            return if is_in_place { Ok(()) } else { self.resources.copy(self.input, output) };
         };
         let is_inverse = self.direction == Direction::Inverse;
         match (kind, self.family) {
             (Some(kind), _) => {
-                self.feed(&self.job(Operation::RealToReal(kind), false, shapes), shapes, output)
+                let orthogonalizes = self.orthogonalizes.unwrap_or(self.norm == Norm::Ortho);
+                let operation = Operation::RealToReal { kind, orthogonalizes };
+                self.feed(&self.job(operation, false, shapes), shapes, output)
             }
             (_, Family::HermitianToReal) => {
                 self.fourier(PlanKind::RealInverse, shapes, output)?;
-                negate_indices(output, if is_inverse { &[] } else { axes });
-                Ok(())
+                self.resources.negate_indices(output, if is_inverse { &[] } else { axes })
             }
             (_, Family::RealToHermitian) => self.half_spectrum(shapes, output),
             _ if !A::IS_COMPLEX => {
                 let bins = Slice::from(..=shapes.output[last] / 2);
                 self.half_spectrum(shapes, &mut output.slice_axis_mut(Axis(last), bins))?;
-                complete_spectrum(output, axes);
-                Ok(())
+                self.resources.complete_spectrum(output, axes)
             }
             _ if is_inverse => self.fourier(PlanKind::ComplexInverse, shapes, output),
             _ => self.fourier(PlanKind::ComplexForward, shapes, output),
@@ -47,7 +46,7 @@ impl<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'_, A, B, D> 
     fn half_spectrum(&self, shapes: &Shapes<D>, output: &mut ArrayRef<B, D>) -> Result<()> {
         self.fourier(PlanKind::RealForward, shapes, output)?;
         if self.direction == Direction::Inverse {
-            conjugate(output);
+            self.resources.conjugate(output)?;
         }
         Ok(())
     }
@@ -69,8 +68,7 @@ impl<A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'_, A, B, D> 
         if lengths().all(|(given, needed)| given == needed) {
             job.run(self.input, output)
         } else if self.input.is_empty() {
-            output.fill(B::zero());
-            Ok(())
+            self.resources.fill_with_zeros(output)
         } else {
             job.run(&truncated(self.input, shapes.input.slice()), output)
         }

@@ -8,7 +8,7 @@ use ndarray::{Array, ArrayRef, Dimension};
 
 use super::Scalar;
 use super::axes::{AxisIndex, PerAxis, named_axes, resolve_axes};
-use super::job::Resources;
+use super::resources::Resources;
 use super::storage::{check_output_shape, zeros};
 use crate::{Device, Error, Norm, Result};
 
@@ -24,9 +24,11 @@ pub struct Transform<'a, A, B, D: Dimension> {
     direction: Direction,
     default_axes: DefaultAxes,
     axes: Option<PerAxis<isize>>,
-    lengths: Option<PerAxis<usize>>,
+    /// An entry of `None` stands for the input's own length.
+    lengths: Option<PerAxis<Option<usize>>>,
     norm: Norm,
-    pub(super) resources: Resources<'a>,
+    orthogonalizes: Option<bool>,
+    resources: Resources<'a>,
     output: PhantomData<B>,
 }
 
@@ -76,6 +78,7 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
             axes: None,
             lengths: None,
             norm: Norm::Backward,
+            orthogonalizes: None,
             resources: Resources::DEFAULT,
             output: PhantomData,
         }
@@ -134,7 +137,16 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
     /// ```
     #[inline]
     pub fn lengths(self, lengths: impl AsRef<[usize]>) -> Self {
-        Self { lengths: Some(PerAxis::from_slice(lengths.as_ref())), ..self }
+        self.lengths_or_own(lengths.as_ref().iter().copied().map(Some))
+    }
+
+    /// For bindings. `None` is Python's -1: the input's own length along that axis.
+    #[doc(hidden)]
+    #[inline]
+    pub fn lengths_or_own(self, lengths: impl IntoIterator<Item = Option<usize>>) -> Self {
+        let mut all = PerAxis::new();
+        lengths.into_iter().for_each(|length| all.push(length));
+        Self { lengths: Some(all), ..self }
     }
 
     /// Which direction divides by the number of points. The default is [`Norm::Backward`], which is
@@ -150,6 +162,37 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
     #[inline]
     pub fn norm(self, norm: Norm) -> Self {
         Self { norm, ..self }
+    }
+
+    /// SciPy's `orthogonalize`: whether a cosine or sine transform weights its end points, which makes its matrix
+    /// orthogonal. By default it does just when the norm is `Ortho`. A Fourier transform's matrix always is.
+    ///
+    /// ```
+    /// # use {anyfft::array::dct, ndarray::array};
+    /// let spectrum = dct(&array![1.0_f64, 1.0], 2).orthogonalize(true).run()?;
+    /// assert!((spectrum[0] - 8.0_f64.sqrt()).abs() < 1e-12);
+    /// # Ok::<(), anyfft::Error>(())
+    /// ```
+    #[inline]
+    pub fn orthogonalize(self, orthogonalizes: bool) -> Self {
+        Self { orthogonalizes: Some(orthogonalizes), ..self }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_resources(self, resources: Resources<'a>) -> Self {
+        Self { resources, ..self }
+    }
+
+    /// The shape of the result, which [`run_into`](Self::run_into) needs.
+    ///
+    /// ```
+    /// # use {anyfft::array::rfft, ndarray::{Array2, Ix2}};
+    /// assert_eq!(rfft(&Array2::<f32>::zeros((3, 8))).output_shape()?, Ix2(3, 5));
+    /// # Ok::<(), anyfft::Error>(())
+    /// ```
+    pub fn output_shape(&self) -> Result<D> {
+        Ok(self.shapes()?.output)
     }
 
     /// Runs on `device`. If that has memory of its own, the arrays are copied there and back.
@@ -222,6 +265,8 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
         let axes = resolve_axes(self.axes.as_deref(), default_count, rank)?;
         if let Some(lengths) = lengths.filter(|lengths| lengths.len() != axes.len()) {
             let rule = format!("must have one entry for each of the {} axes", axes.len());
+            let signed = lengths.iter().map(|length| length.map_or(-1, |length| length as i128));
+            let lengths = Vec::from_iter(signed);
             return Err(Error::invalid("lengths", format_args!("{lengths:?}"), rule));
         }
         let is_real = matches!(self.family, Family::RealToHermitian | Family::HermitianToReal);
@@ -237,7 +282,8 @@ impl<'a, A: Scalar, B: Scalar<Real = A::Real>, D: Dimension> Transform<'a, A, B,
                 Family::HermitianToReal => 2 * input[axis].saturating_sub(1),
                 _ => input[axis],
             };
-            let length = lengths.map_or(default, |lengths| lengths[position]);
+            let length =
+                lengths.map_or(default, |lengths| lengths[position].unwrap_or(input[axis]));
             let least = if self.family == Family::Cosine(1) { 2 } else { 1 };
             if length < least {
                 let rule = format!("must be at least {least} along axis {axis}");
