@@ -2,7 +2,6 @@
 
 import operator
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,7 +9,7 @@ from typing import Any, SupportsIndex, TypeAlias
 
 Integers: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
 
-_workers: ContextVar[int | None] = ContextVar("workers", default=None)
+_workers: ContextVar[int] = ContextVar("workers", default=1)
 
 
 def integers(given: Any, name: str) -> list[int] | None:
@@ -34,7 +33,7 @@ def at_least(least: int, given: SupportsIndex, name: str) -> int:
 def threads(workers: SupportsIndex | None) -> int:
     """Return the threads that `workers` asks for. From -1 down, it counts back from every core."""
     if workers is None:
-        return get_workers()
+        return _workers.get()
     count = operator.index(workers)
     if count == 0:
         raise ValueError("workers must not be zero")
@@ -45,12 +44,8 @@ def threads(workers: SupportsIndex | None) -> int:
 
 
 def get_workers() -> int:
-    """Return the threads of a call that names none: those of `set_workers`, here or in SciPy."""
-    own = _workers.get()
-    if own is not None:
-        return own
-    scipy_workers = getattr(sys.modules.get("scipy.fft"), "get_workers", None)
-    return 1 if scipy_workers is None else int(scipy_workers())
+    """Return the threads of a call that names none: 1, unless `set_workers` says otherwise."""
+    return _workers.get()
 
 
 @contextmanager

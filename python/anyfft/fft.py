@@ -3,6 +3,7 @@
 The module is also a backend: within `scipy.fft.set_backend(anyfft.fft)`, SciPy's functions run here.
 """
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -99,7 +100,11 @@ def __ua_function__(
         return NotImplemented
     if args and type(args[0]) is np.ndarray and args[0].nbytes <= _MOST_PACKED_BYTES:
         args = (np.asarray(args[0], order="C"), *args[1:])
+    function, workers = globals()[method.__name__], sys.modules["scipy.fft"].get_workers()
     try:
-        return globals()[method.__name__](*args, **kwargs)
+        if workers == 1:
+            return function(*args, **kwargs)
+        with set_workers(workers):
+            return function(*args, **kwargs)
     except LongDoubleError:
         return NotImplemented

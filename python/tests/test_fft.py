@@ -1,6 +1,7 @@
 """anyfft.fft on NumPy's arrays, beside SciPy."""
 
 import inspect
+import os
 
 import array_api_strict
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 import scipy.fft
 from calls import TRANSFORMS, assert_close, noise, random_call
 
-from anyfft import fft
+from anyfft import _native, fft
 
 
 @pytest.mark.parametrize("name", TRANSFORMS)
@@ -189,12 +190,15 @@ def test_long_double_is_refused_or_left_to_scipy():
             scipy.fft.fft(x)
 
 
-def test_workers_follow_either_modules_setting():
-    with scipy.fft.set_workers(3):
-        assert fft.get_workers() == 3
-        with fft.set_workers(2):
-            assert fft.get_workers() == 2
-    assert fft.get_workers() == 1
+def test_workers_follow_the_setting_of_the_module_that_is_called(monkeypatch):
+    counts = []
+    monkeypatch.setattr(_native, "transform", lambda *arguments: counts.append(arguments[6]))
+    with scipy.fft.set_backend(fft), scipy.fft.set_workers(3), fft.set_workers(2):
+        scipy.fft.fft([1])
+        scipy.fft.fft([1], workers=-1)
+        fft.fft([1])
+    fft.fft([1])
+    assert counts == [3, os.cpu_count(), 2, 1]
 
 
 def test_fast_lengths_are_scipys():
