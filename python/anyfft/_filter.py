@@ -3,13 +3,11 @@
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import DTypeLike
-
 from . import _native
 from ._arguments import Integers, at_least, integers, threads
 from ._devices import Device
-from ._libraries import Array, Dtype, Library, as_complex, library_of, working_dtype
+from ._dtypes import Dtype, GivenDtype, as_complex, numpy_dtype, working_dtype
+from ._libraries import Array, Library, library_of
 
 
 class _Design(NamedTuple):
@@ -33,7 +31,8 @@ class Filter:
     shape : sequence of int
         That of the input. Its axes before those that the kernel has are a batch.
     dtype : dtype, optional
-        That of the input and the result. The default is the kernel's.
+        NumPy's or PyTorch's, and by default the kernel's. The result has it, and the input and the
+        kernel are converted to it, even from a higher precision.
     mode : {"full", "same", "valid", "circular", "spectrum"}, optional
         The first three are those of `fftconvolve`. With "circular" the input is periodic. With
         "spectrum" it is too, and `kernel` has a factor for each bin of its `fftn`, or of a real
@@ -50,7 +49,7 @@ class Filter:
         self,
         kernel: Array,
         shape: Integers,
-        dtype: DTypeLike | None = None,
+        dtype: GivenDtype = None,
         *,
         mode: Literal["full", "same", "valid", "circular", "spectrum"] = "full",
         correlate: bool = False,
@@ -59,7 +58,9 @@ class Filter:
     ) -> None:
         library = library_of(kernel)
         kernel = library.adopt(kernel)
-        self.dtype = library.dtype_of(kernel) if dtype is None else working_dtype(np.dtype(dtype))
+        self.dtype = (
+            library.dtype_of(kernel) if dtype is None else working_dtype(numpy_dtype(dtype))
+        )
         self.shape = tuple(at_least(0, it, "a length") for it in integers(shape, "shape") or [])
         name = library.device_name if device is None else str(device)
         is_complex = self.dtype.kind == "c"
@@ -81,10 +82,11 @@ class Filter:
         dtype = as_complex(self.dtype) if self._design.mode == "spectrum" else self.dtype
         converted = _converted(library, kernel, dtype, "kernel")
         self._prepared = _native.Filter(converted, self._design, library.gpu)
-        self._kernel = library.xp.asarray(kernel, copy=True)
+        with library.selected():
+            self._kernel = library.xp.asarray(kernel, copy=True)
 
     def __call__(self, x: Array, out: Array = None) -> Array:
-        """Filter `x`, into `out` if there is one."""
+        """Filter `x` in the filter's own precision, into `out` if there is one."""
         library = library_of(x)
         array = _converted(library, library.adopt(x), self.dtype, "x")
         offered = None if out is None else library.offer(out)

@@ -72,7 +72,6 @@ def _transform(
 ) -> Array:
     library = library_of(x)
     x, xp = library.adopt(x), library.xp
-    x = xp.astype(x, getattr(xp, library.dtype_of(x).name), copy=False)
     n = x.shape[-1]
 
     def times(array: Array, factors: Any) -> Array:
@@ -81,5 +80,7 @@ def _transform(
     log_r = (np.arange(n) - (n - 1) / 2) * dln
     powers = np.exp(-bias * log_r), np.exp(-bias * (log_r + offset))
     before, after = (1 / powers[1], 1 / powers[0]) if is_inverse else powers
-    spectrum = times(_rfft(times(x, before)), _response(n, dln, mu, offset, bias, is_inverse))
-    return times(xp.flip(_irfft(spectrum, n), axis=-1), after)
+    with library.selected():
+        x = xp.astype(x, getattr(xp, library.dtype_of(x).name), copy=False)
+        spectrum = times(_rfft(times(x, before)), _response(n, dln, mu, offset, bias, is_inverse))
+        return times(xp.flip(_irfft(spectrum, n), axis=-1), after)

@@ -34,12 +34,16 @@ def rfftfreq(n: int, d: float = 1.0, *, xp: Any = None, device: Any = None) -> A
 
 def fftshift(x: Array, axes: Integers | None = None) -> Array:
     """Roll `axes`, by default all, so that the zero frequency lies in the middle."""
-    return library_of(x).xp.fft.fftshift(x, axes=axes)
+    library = library_of(x)
+    with library.selected():
+        return library.xp.fft.fftshift(x, axes=axes)
 
 
 def ifftshift(x: Array, axes: Integers | None = None) -> Array:
     """Undo `fftshift`."""
-    return library_of(x).xp.fft.ifftshift(x, axes=axes)
+    library = library_of(x)
+    with library.selected():
+        return library.xp.fft.ifftshift(x, axes=axes)
 
 
 def _on(device: Any) -> dict[str, Any]:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from . import _native
 from ._arguments import Integers, threads
 from ._devices import Device
+from ._dtypes import GivenDtype, numpy_dtype
 from ._libraries import Array
 
 
@@ -24,9 +24,11 @@ class Plan:
     function : callable
         A transform, such as `anyfft.fft.rfft2`.
     shape, dtype
-        Those of the input. Another dtype or layout works too, as a one-line call would.
+        Those of the input. `dtype` is NumPy's or PyTorch's. Another dtype or layout, or `out=x`,
+        is planned at its first call without measuring, and the first three such plans are kept.
     device : str or Device, optional
-        One of `anyfft.devices()`. The input lies on it, or is copied there from the host.
+        One of `anyfft.devices()`. The input lies on it, or is copied there from the host. The
+        default is the CPU, or what ANYFFT_BACKEND names, so arrays on a GPU need this argument.
     measure : bool, optional
         Whether to time the CPU's algorithms for a second or so, and keep the best as wisdom.
     **options
@@ -37,7 +39,7 @@ class Plan:
         self,
         function: Callable[..., Array],
         shape: Integers,
-        dtype: DTypeLike,
+        dtype: GivenDtype,
         *,
         device: str | Device | None = None,
         measure: bool = False,
@@ -45,7 +47,7 @@ class Plan:
     ) -> None:
         if getattr(function, "__module__", None) != "anyfft.fft":
             raise TypeError(f"function must be a transform of anyfft.fft, not {function!r}")
-        example = np.zeros(shape, dtype)  # type: ignore[arg-type]
+        example = np.zeros(shape, numpy_dtype(dtype))  # type: ignore[arg-type]
         self.shape: tuple[int, ...] = example.shape
         self.dtype: np.dtype[Any] = example.dtype
         self._function = function
@@ -65,7 +67,7 @@ class Plan:
         return self._function(x, plan=self, out=out, **self._options)
 
     def explain(self) -> str:
-        """Return the transform, its device, its memory and each of its steps, for people to read."""
+        """Return each plan that it keeps, with its device, memory and steps, for people to read."""
         return self._kept.explain()
 
     def __reduce__(self) -> tuple[Any, ...]:

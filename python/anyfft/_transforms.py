@@ -6,7 +6,8 @@ from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias, TypeVar
 
 from . import _native
 from ._arguments import Integers, at_least, integers, threads
-from ._libraries import NUMPY, Array, as_complex, library_of
+from ._dtypes import as_complex
+from ._libraries import NUMPY, Array, library_of
 from ._plan import Plan
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None

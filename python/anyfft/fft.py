@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from ._arguments import get_workers, set_workers
+from ._dtypes import LongDoubleError
 from ._hankel import fht, fhtoffset, ifht
 from ._helpers import fftfreq, fftshift, ifftshift, next_fast_len, prev_fast_len, rfftfreq
-from ._libraries import LongDoubleError
 from ._transforms import grid, line, trigonometric_grid, trigonometric_line
 
 __all__ = [

@@ -10,13 +10,16 @@ import numpy as np
 
 from . import _native
 from ._arguments import Integers, at_least, get_workers, integers
+from ._dtypes import as_complex
 from ._helpers import fftfreq, rfftfreq
-from ._libraries import NUMPY, Array, Library, as_complex, library_of
+from ._libraries import NUMPY, Array, Library, library_of
 
 __all__ = ["correlate", "fftconvolve", "istft", "stft"]
 
 Mode: TypeAlias = Literal["full", "same", "valid"]
 Scaling: TypeAlias = Literal["spectrum", "psd"]
+
+_DEFAULT_TUKEY_SHARE = 0.5
 
 
 def fftconvolve(in1: Array, in2: Array, mode: Mode = "full", axes: Integers | None = None) -> Array:
@@ -32,18 +35,25 @@ def fftconvolve(in1: Array, in2: Array, mode: Mode = "full", axes: Integers | No
 def correlate(
     in1: Array, in2: Array, mode: Mode = "full", method: Literal["auto", "fft"] = "auto"
 ) -> Array:
-    """Convolve `in1` with `in2` reversed and conjugated. Integers give exact integers."""
+    """Convolve `in1` with `in2` reversed and conjugated.
+
+    The result has the type to which the two promote, and integers give exact integers.
+    """
     if method not in ("auto", "fft"):
         error = NotImplementedError if method == "direct" else ValueError
         raise error(f"method must be 'auto' or 'fft', not {method!r}")
     library, inputs = _adopt_both(in1, in2)
     xp = library.xp
-    if not all(xp.isdtype(array.dtype, ("bool", "integral")) for array in inputs):
-        return _convolve(library, inputs, True, mode, None)
-    reals = [xp.astype(array, xp.float64) for array in inputs]
-    _check_rounds_exactly(xp, reals)
-    exact = xp.astype(xp.round(_convolve(library, reals, True, mode, None)), xp.int64)
-    return xp.astype(exact, xp.result_type(*inputs), copy=False)
+    with library.selected():
+        if all(xp.isdtype(array.dtype, ("bool", "integral")) for array in inputs):
+            reals = [xp.astype(array, xp.float64) for array in inputs]
+            _check_rounds_exactly(xp, reals)
+            result = xp.astype(xp.round(_convolve(library, reals, True, mode, None)), xp.int64)
+        else:
+            result = _convolve(library, inputs, True, mode, None)
+        dtype = xp.result_type(*(array.dtype for array in inputs))
+        is_number = xp.isdtype(dtype, ("bool", "numeric"))
+        return xp.astype(result, dtype) if is_number and dtype != result.dtype else result
 
 
 def stft(
@@ -67,6 +77,8 @@ def stft(
     """
     if detrend:
         raise NotImplementedError("anyfft's stft does not detrend")
+    if boundary not in ("zeros", "even", "odd", "constant", None):
+        raise ValueError(f"boundary must be zeros, even, odd, constant or None, not {boundary!r}")
     library = library_of(x)
     array = library.adopt(x)
     dtype = library.dtype_of(array)
@@ -109,9 +121,9 @@ def istft(
 
 
 def _adopt_both(first: Array, second: Array) -> tuple[Library, list[Array]]:
-    library = library_of(first)
-    if library is NUMPY:
-        library = library_of(second)
+    """Bring two arrays to one library: a GPU's before any on the host, and NumPy last."""
+    libraries = library_of(first), library_of(second)
+    library = max(libraries, key=lambda it: (it.gpu is not None, it is not NUMPY))
     return library, [library.adopt(first), library.adopt(second)]
 
 
@@ -159,10 +171,11 @@ def _framing(
 ) -> _Framing:
     if scaling not in ("spectrum", "psd"):
         raise ValueError(f"scaling must be 'spectrum' or 'psd', not {scaling!r}")
-    length, overlap, fft_length = (
+    length, fft_length = (
         None if given is None else at_least(0, int(given), name)
-        for name, given in [("nperseg", nperseg), ("noverlap", noverlap), ("nfft", nfft)]
+        for name, given in [("nperseg", nperseg), ("nfft", nfft)]
     )
+    overlap = None if noverlap is None else int(noverlap)
     rate = fs if scaling == "psd" else None
     return _Framing(_window(window), length, overlap, fft_length, rate, is_two_sided, get_workers())
 
@@ -171,7 +184,10 @@ def _window(window: Any) -> str | list[float]:
     """Return a window as a token spells it, such as `kaiser_8.0`, or else its weights."""
     name, *numbers = window if isinstance(window, tuple) else [window]
     if isinstance(name, str):
-        return "_".join([name.removesuffix("_periodic"), *(str(float(it)) for it in numbers)])
+        name = name.removesuffix("_periodic")
+        if name == "tukey" and not numbers:
+            numbers = [_DEFAULT_TUKEY_SHARE]
+        return "_".join([name, *(str(float(it)) for it in numbers)])
     weights = np.asarray(window.tolist() if hasattr(window, "tolist") else window, dtype=float)
     if weights.ndim != 1:
         raise ValueError(f"a window of weights must have one axis, not {weights.ndim}")

@@ -14,6 +14,8 @@ use crate::tensor::{Layout, Tensor};
 const MAJOR_VERSION: u32 = 1;
 /// Writing would be refused, or would not reach the array.
 const READ_ONLY_OR_COPIED: u64 = 0b11;
+const CUDA: i32 = 2;
+const CUDA_MANAGED: i32 = 13;
 const FLOAT: u8 = 2;
 const COMPLEX: u8 = 5;
 
@@ -63,7 +65,9 @@ pub fn read<'py>(
             (&versioned.tensor, versioned.flags)
         }
     };
-    if tensor.device != device {
+    // One GPU runs on both kinds of its memory, and a library may allocate the other kind for the result.
+    let gpu = |[kind, index]: [i32; 2]| [if kind == CUDA_MANAGED { CUDA } else { kind }, index];
+    if gpu(tensor.device) != gpu(device) {
         let found = tensor.device;
         return Err(PyBufferError::new_err(format!(
             "an array is on DLPack device {found:?}, and not on {device:?}"
@@ -97,6 +101,7 @@ impl Plain {
             // SAFETY: there is a stride for each axis, unless the array is row-major and has none.
             false => unsafe { *self.strides.add(axis) as isize },
         };
+        // A stride that no element uses may be anything, so it may overflow. `Layout` ignores those.
         let byte_strides = axes.map(|axis| stride(axis).wrapping_mul(number.bytes() as isize));
         Layout::new(
             number,

@@ -50,7 +50,7 @@ impl<'py> Home<'py> {
             return Err(Error::invalid("array", format_args!("on {}", gpu.device), rule).into());
         }
         // SAFETY: `read` checks the device of each array, and has its library order it by this stream.
-        Ok(unsafe { Resources::resident(&gpu.device, &gpu.queue) })
+        Ok(unsafe { Resources::resident(&gpu.device, &gpu.queue) }?)
     }
 
     fn read(&self, array: &Bound<'py, PyAny>) -> PyResult<Option<Tensor<'py>>> {
@@ -76,6 +76,8 @@ impl<'py> Home<'py> {
     }
 
     /// `offered`, if the result can be written there and `suits` agrees. Else a new array.
+    ///
+    /// `suits` must refuse an array that shares memory with an input, unless the call takes it in place.
     pub fn output<B: Scalar>(
         &self,
         shape: &[usize],
@@ -88,7 +90,12 @@ impl<'py> Home<'py> {
                 && it.layout.number == Number::of::<B>()
                 && it.view::<B>().shape() == shape
         };
-        offered.filter(fits).filter(suits).map_or_else(|| self.empty::<B>(shape), Ok)
+        match offered.filter(fits) {
+            Some(it) if it.layout.may_overlap_itself() => Err(PyValueError::new_err(
+                "out has strides with which its elements overlap or interleave",
+            )),
+            offered => offered.filter(suits).map_or_else(|| self.empty::<B>(shape), Ok),
+        }
     }
 
     /// A row-major array from the caller's library, so that its own allocator serves.
@@ -115,6 +122,14 @@ impl<'py> Home<'py> {
             PyBufferError::new_err(format!("the array's library gave no writable array of {name}"))
         })
     }
+}
+
+/// Waits for the work on the stream of a `GpuLibrary`.
+#[pyfunction]
+pub fn synchronize(gpu: Bound<'_, PyAny>) -> Result<()> {
+    let Home { py, gpu } = Home::new(gpu.py(), Some(gpu))?;
+    let queue = gpu.map(|gpu| gpu.queue);
+    Ok(py.detach(|| queue.iter().try_for_each(Queue::synchronize))?)
 }
 
 fn unreadable() -> PyErr {

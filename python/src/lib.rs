@@ -20,6 +20,8 @@ mod _native {
     #[pymodule_export]
     use crate::filter::Filter;
     #[pymodule_export]
+    use crate::home::synchronize;
+    #[pymodule_export]
     use crate::signal::{convolve, istft, stft};
     #[pymodule_export]
     use crate::transform::{KeptPlan, next_fast_len, prev_fast_len, transform};

@@ -39,7 +39,7 @@ pub fn convolve<'py>(
 pub struct Framing {
     window: GivenWindow,
     frame_length: Option<usize>,
-    overlap: Option<usize>,
+    overlap: Option<isize>,
     fft_length: Option<usize>,
     /// The sample rate, if the bins are scaled as a power density.
     density_rate: Option<f64>,
@@ -66,7 +66,11 @@ macro_rules! framed {
         let call = $call.window(window).with_resources($home.resources(None, $framing.threads)?);
         let call = call.scaling($framing.density_rate.map_or(Scaling::Spectrum, Scaling::Psd));
         let call = $framing.frame_length.into_iter().fold(call, |call, it| call.frame_length(it));
-        let call = $framing.overlap.into_iter().fold(call, |call, it| call.overlap(it));
+        let call = match $framing.overlap {
+            None => call,
+            Some(samples @ 0..) => call.overlap(samples.unsigned_abs()),
+            Some(samples) => call.gap(samples.unsigned_abs()),
+        };
         $framing.fft_length.into_iter().fold(call, |call, it| call.fft_length(it))
     }};
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use anyfft::array::Scalar;
 use anyfft::array::ndarray::{
-    ArrayViewD, ArrayViewMutD, Axis, Dimension, IxDyn, RawArrayViewMut, ShapeBuilder,
+    ArrayBase, ArrayViewD, ArrayViewMutD, Axis, Dimension, IxDyn, RawData, ShapeBuilder,
+    StrideShape,
 };
 use anyfft::backend::Number;
 use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE, NPY_TYPES};
@@ -96,14 +97,39 @@ impl Layout {
         own.start < other.end && other.start < own.end
     }
 
-    fn raw_view<A: Scalar>(&self) -> RawArrayViewMut<A, IxDyn> {
+    /// It is false if each stride clears all that the shorter ones reach, which is ndarray's rule for a mutable view.
+    pub fn may_overlap_itself(&self) -> bool {
+        let axes = (0..self.shape.ndim()).filter(|&axis| self.shape[axis] > 1);
+        let step = |axis: usize| (self.strides[axis] as isize).unsigned_abs();
+        let overlaps = |axis: usize| {
+            let inner = axes.clone().filter(|&it| it != axis && step(it) <= step(axis));
+            step(axis) <= inner.map(|it| (self.shape[it] - 1) * step(it)).sum()
+        };
+        !self.is_empty() && axes.clone().any(overlaps)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.shape.slice().contains(&0)
+    }
+
+    /// The shape with no negative stride, and the lowest element. ndarray makes a view from those.
+    ///
+    /// # Panics
+    /// If its elements are not of `A`.
+    fn ascending<A: Scalar>(&self) -> (StrideShape<IxDyn>, *mut A) {
         assert!(self.number == Number::of::<A>());
+        let lowest = self.origin.with_addr(self.span().start).cast();
+        // ndarray would take an empty array's strides of zero for an overlap.
+        if self.is_empty() {
+            return (self.shape.clone().into(), lowest);
+        }
         let mut steps = self.strides.clone();
         steps.slice_mut().iter_mut().for_each(|step| *step = (*step as isize).unsigned_abs());
-        let lowest = self.origin.with_addr(self.span().start).cast();
-        // SAFETY: the array has an element at each of these offsets from its lowest.
-        let mut view =
-            unsafe { RawArrayViewMut::from_shape_ptr(self.shape.clone().strides(steps), lowest) };
+        (self.shape.clone().strides(steps), lowest)
+    }
+
+    /// Turns the descending axes of an [`ascending`](Self::ascending) view back.
+    fn orient<S: RawData>(&self, mut view: ArrayBase<S, IxDyn>) -> ArrayBase<S, IxDyn> {
         for axis in (0..view.ndim()).filter(|&axis| (self.strides[axis] as isize) < 0) {
             view.invert_axis(Axis(axis));
         }
@@ -136,16 +162,21 @@ impl<'py> Tensor<'py> {
     /// # Panics
     /// If its elements are not of `A`.
     pub fn view<A: Scalar>(&self) -> ArrayViewD<'_, A> {
-        // SAFETY: this keeps the memory alive. As with NumPy's own functions, a program must not write an array from
-        // one thread while a call in another uses it.
-        unsafe { self.layout.raw_view().deref_into_view() }
+        let (shape, lowest) = self.layout.ascending();
+        // SAFETY: the array has an element at each of these offsets from its lowest, and `self` keeps them alive. As
+        // with NumPy's own functions, a program must not write an array from one thread while a call in another uses it.
+        self.layout.orient(unsafe { ArrayViewD::from_shape_ptr(shape, lowest) })
     }
 
+    /// It is for what `Home::output` and `Home::empty` give.
+    ///
     /// # Panics
     /// As [`view`](Self::view), and if it is read-only.
     pub fn view_mut<A: Scalar>(&mut self) -> ArrayViewMutD<'_, A> {
         assert!(self.is_writable);
-        // SAFETY: as above. `Home::output` gives an array that is apart from the input, or that a plan takes in place.
-        unsafe { self.layout.raw_view().deref_into_view_mut() }
+        let (shape, lowest) = self.layout.ascending();
+        // SAFETY: as above. The array is new, or else `Home::output` has found its elements distinct, and its caller's
+        // `suits` has found it apart from the input or the very array that a plan takes in place.
+        self.layout.orient(unsafe { ArrayViewMutD::from_shape_ptr(shape, lowest) })
     }
 }

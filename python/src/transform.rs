@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyfft::array::binding::{self, Keeping, Resources};
 use anyfft::array::ndarray::{Dimension, IxDyn};
 use anyfft::array::{self, Float, Scalar, Transform};
-use anyfft::{Complex, Device, Error, Norm, Precision};
+use anyfft::{Complex, Device, Error, Norm, Plan, Precision, wisdom};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -19,6 +19,7 @@ use crate::tensor::Tensor;
 pub struct KeptPlan {
     plan: binding::KeptPlan,
     device: Device,
+    measures: bool,
     is_sealed: AtomicBool,
 }
 
@@ -27,15 +28,21 @@ impl KeptPlan {
     #[new]
     fn new(py: Python<'_>, device: Option<&str>, measures: bool) -> Result<Self> {
         let plan = binding::KeptPlan::new(if measures { u64::MAX } else { 1 });
-        Ok(Self { plan, device: py.detach(|| named_or_default(device))?, is_sealed: false.into() })
+        let device = py.detach(|| named_or_default(device))?;
+        Ok(Self { plan, device, measures, is_sealed: false.into() })
     }
 
-    fn seal(&self) {
+    fn seal(&self, py: Python<'_>) {
+        // The cache may hold an estimate of the same problem, which would hide the new wisdom from other calls.
+        if self.measures {
+            py.detach(wisdom::plan_afresh);
+        }
         self.is_sealed.store(true, Ordering::Release);
     }
 
     fn explain(&self) -> String {
-        self.plan.plan().map_or_else(|| "nothing to transform".into(), |plan| plan.explain())
+        let plans = Vec::from_iter(self.plan.plans().iter().map(Plan::explain));
+        if plans.is_empty() { "nothing to transform".into() } else { plans.join("\n") }
     }
 }
 

@@ -59,6 +59,7 @@ ODD_INPUTS = {
     "overlapping": np.lib.stride_tricks.sliding_window_view(noise(9), 4, writeable=True),
     "masked": np.ma.array([1.0, 2.0, 3.0], mask=[0, 1, 0]),
     "empty batch": np.zeros((0, 4)),
+    "empty batch of batches": np.zeros((3, 0, 4)),
     "many axes": noise([1, 2] * 6),
 }
 
@@ -176,6 +177,14 @@ def test_an_unfit_out_is_refused_and_nothing_is_lost(out, error):
     with pytest.raises(error):
         fft.fft(x, overwrite_x=True, out=out)
     assert np.array_equal(x, noise(4, "complex128")) and not np.any(out)
+
+
+@pytest.mark.parametrize("axes", [(), (0, 1)])
+def test_an_out_whose_rows_overlap_is_refused(axes):
+    out = np.lib.stride_tricks.sliding_window_view(np.zeros(6, complex), 4, writeable=True)
+    with pytest.raises(ValueError, match="overlap"):
+        fft.fftn(noise((3, 4), complex), axes=axes, out=out)
+    assert not out.any()
 
 
 def test_long_double_is_refused_or_left_to_scipy():

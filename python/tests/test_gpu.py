@@ -1,7 +1,11 @@
 """Arrays in a GPU's memory: the CUDA double's where it is selected, or else CuPy's and PyTorch's."""
 
 import os
+import sys
+from types import SimpleNamespace
 
+import array_api_compat
+import array_api_strict
 import double_arrays
 import numpy as np
 import pytest
@@ -134,6 +138,91 @@ def test_an_array_runs_on_its_own_device_and_a_plan_on_no_other():
             Plan(fft.fft, 8, complex, device=device)(tensor)
     with pytest.raises(TypeError, match="device"):
         fft.fft(tensor, out=double_arrays.asarray(x))
+
+
+@on_the_double
+@pytest.mark.parametrize("style", ["CuPy's", "PyTorch's"])
+def test_the_library_works_on_the_arrays_device_and_then_has_its_own_again(monkeypatch, style):
+    if style == "PyTorch's":
+        pose_as_pytorch(monkeypatch)
+    x, kernel = noise(8, "float16"), noise(3)
+    tensor = double_arrays.asarray(x, device=1)
+    out = double_arrays.asarray(np.zeros(8, complex), device=1)
+    assert fft.fft(tensor, out=out) is out
+    assert_close(double_arrays.download(out).astype("complex64"), scipy.fft.fft(x))
+    smooth = Filter(double_arrays.asarray(kernel, device=1), 8)
+    for result in [smooth(tensor), signal.fftconvolve(tensor, kernel)]:
+        assert_close(double_arrays.download(result), np.convolve(x, kernel))
+    assert double_arrays.selected_devices == [0]
+
+
+def pose_as_pytorch(monkeypatch):
+    """Its device is not what selects a GPU: `torch.cuda.device` is."""
+    torch = SimpleNamespace(cuda=SimpleNamespace(device=double_arrays.Device), Tensor=())
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    monkeypatch.setattr(array_api_compat, "is_torch_array", lambda x: True)
+    monkeypatch.setattr(array_api_compat, "device", lambda x: int(x.device))
+    for name in ["resolve_conj", "resolve_neg"]:
+        monkeypatch.setattr(double_arrays.Tensor, name, lambda self: self, raising=False)
+
+
+@on_the_double
+def test_the_result_is_the_array_that_the_library_allocated():
+    assert fft.fft(double_arrays.asarray(noise(8))) is double_arrays.Tensor.last_allocated
+
+
+@on_the_double
+def test_jax_gets_a_result_that_is_complete(monkeypatch):
+    monkeypatch.setattr(array_api_compat, "is_jax_array", lambda x: True)
+    x = noise(8, complex)
+    assert_close(fft.fft(double_arrays.asarray(x)).memory, np.fft.fft(x))
+
+
+@on_the_double
+def test_managed_memory_is_on_its_device():
+    x = noise(8, complex)
+    managed, plain = double_arrays.asarray(x), double_arrays.asarray(x)
+    managed.is_managed = True
+    assert_close(double_arrays.download(fft.fft(managed)), np.fft.fft(x))
+    assert_close(double_arrays.download(fft.fft(plain, out=managed)), np.fft.fft(x))
+
+
+@on_the_double
+def test_a_host_operand_goes_to_the_gpu_but_no_gpus_goes_to_another():
+    x, kernel = noise(8), noise(3)
+    tensor = double_arrays.asarray(x)
+    result = signal.fftconvolve(array_api_strict.asarray(kernel), tensor)
+    assert_close(double_arrays.download(result), np.convolve(kernel, x))
+    with pytest.raises(TypeError, match="one device"):
+        signal.fftconvolve(tensor, double_arrays.asarray(kernel, device=1))
+
+
+@on_the_double
+def test_a_view_that_is_misaligned_for_the_vendor_is_waited_for():
+    x = noise(9)
+    assert_close(fft.rfft(double_arrays.asarray(x)[1:]).memory, np.fft.rfft(x[1:]))
+
+
+@on_the_double
+def test_workers_do_not_keep_a_gpus_array_from_its_plan():
+    plan, x = Plan(fft.fft, 8, complex, device="cufft:0", workers=2), noise(8, complex)
+    before = plan.explain()
+    assert_close(double_arrays.download(plan(double_arrays.asarray(x))), np.fft.fft(x))
+    assert plan.explain() == before
+
+
+@on_the_double
+def test_a_capture_is_refused_and_goes_on_unharmed(monkeypatch):
+    monkeypatch.setattr(double_arrays, "current_stream", double_arrays.new_stream())
+    x = noise(8, complex)
+    tensor = double_arrays.asarray(x)
+    plan, smooth = Plan(fft.fft, 8, complex, device="cufft:0"), Filter(tensor, 8)
+    calls = [fft.fft, plan, smooth, signal.stft, lambda x: signal.fftconvolve(x, x)]
+    with double_arrays.capturing():
+        for call in [*calls, lambda x: Filter(x, 8)]:
+            with pytest.raises(NotImplementedError, match="captured into a graph"):
+                call(tensor)
+    assert_close(double_arrays.download(plan(tensor)), np.fft.fft(x))
 
 
 @on_the_double

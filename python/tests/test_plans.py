@@ -29,6 +29,17 @@ def test_a_plan_runs_its_function():
         plan(x[0])
 
 
+def test_a_plan_keeps_the_plans_of_three_other_layouts():
+    plan, x = Plan(fft.fft, 8, complex), noise(40, complex)
+    y = x[:8].copy()
+    assert_close(plan(y, out=y), np.fft.fft(x[:8]))
+    counts = [plan.explain().count("device:")]
+    for step in [1, 2, 2, 3, 4, 5]:
+        assert_close(plan(x[::step][:8]), np.fft.fft(x[::step][:8]))
+        counts.append(plan.explain().count("device:"))
+    assert counts == [2, 2, 3, 3, 4, 4, 4]
+
+
 def test_a_plan_given_to_another_call_does_not_change_it():
     plan, x = Plan(fft.fft, 8, complex), noise(8, complex)
     with scipy.fft.set_backend(fft, only=True):
@@ -67,6 +78,11 @@ def test_periodic_filters_and_a_new_kernel():
     assert_close(Filter(shift[:9], 16, float, mode="spectrum")(x), np.roll(x, 1))
     y = x + 0j
     assert_close(Filter(shift, 16, mode="spectrum")(y, out=y), np.roll(x, 1) + 0j)
+
+
+def test_a_filter_narrows_its_input_to_its_own_precision():
+    x = noise(8)
+    assert_close(Filter([2.0], 8, "float32")(x), 2 * x.astype("float32"))
 
 
 @pytest.mark.parametrize(
@@ -113,6 +129,16 @@ def test_wisdom_is_saved_and_loaded(tmp_path):
     assert "len_36" not in wisdom.dumps()
     wisdom.load(str(tmp_path / "wisdom"))
     assert wisdom.dumps() == measured
+
+
+@pytest.mark.parametrize("shape", [(5040,), (96, 1000), (30, 36, 40)])
+def test_what_a_plan_measures_replaces_the_estimate_in_the_cache(shape):
+    wisdom.forget()
+    x = noise(shape, "complex64")
+    fft.fftn(x)
+    measured = Plan(fft.fftn, shape, "complex64", measure=True)
+    # Another algorithm would round differently.
+    assert np.array_equal(fft.fftn(x), measured(x))
 
 
 def callables():

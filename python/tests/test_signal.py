@@ -1,6 +1,7 @@
 """anyfft.signal, beside SciPy."""
 
 import inspect
+import itertools
 
 import numpy as np
 import pytest
@@ -45,6 +46,30 @@ def test_integers_correlate_exactly_or_not_at_all():
         signal.correlate([2**40 + 1, 3], [2**20 + 1, 5])
 
 
+@pytest.mark.parametrize("name", ["fftconvolve", "correlate"])
+def test_every_pair_of_types_gives_scipys(name):
+    for first, second in itertools.product("?bBhHiIlLefdFD", repeat=2):
+        inputs = np.array([1, 0, 3, 2], first), np.array([2, 1], second)
+        result, expected = (getattr(it, name)(*inputs) for it in [signal, scipy.signal])
+        assert result.dtype == expected.dtype, (first, second)
+        # SciPy's fftconvolve transforms each input in its own precision.
+        np.testing.assert_allclose(result, expected, rtol=0, atol=1e-5)
+
+
+@pytest.mark.parametrize("options", [{}, {"boundary": None}, {"padded": False}])
+def test_a_negative_overlap_leaves_gaps_between_frames(options):
+    for samples, length, overlap in itertools.product(range(20, 32), [2, 7, 8], [-1, -3, -9]):
+        x, call = noise(samples), {"nperseg": length, "noverlap": overlap, **options}
+        for ours, theirs in zip(signal.stft(x, **call), scipy.signal.stft(x, **call), strict=True):
+            assert_close(ours, theirs)
+
+
+@pytest.mark.parametrize("window", ["tukey", ("tukey",), "tukey_periodic", ("tukey", 0.25)])
+def test_a_tukey_window_has_scipys_default_share(window):
+    ours, theirs = (it.stft(noise(40), window=window, nperseg=16) for it in [signal, scipy.signal])
+    assert_close(ours[2], theirs[2])
+
+
 @pytest.mark.parametrize("options", SHORT_TIME)
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_short_time_transforms_agree_with_scipy(dtype, options):
@@ -68,6 +93,8 @@ def test_short_time_transforms_agree_with_scipy(dtype, options):
         (lambda x: signal.stft(x, window=np.ones(5), nperseg=4), ValueError, "window"),
         (lambda x: signal.stft(x, nperseg=8, noverlap=8), ValueError, "overlap"),
         (lambda x: signal.stft(x, nperseg=-1), ValueError, "nperseg"),
+        (lambda x: signal.stft(x, boundary="none"), ValueError, "boundary"),
+        (lambda x: signal.istft(x.reshape(5, 8), noverlap=-1), ValueError, "inverted"),
         (lambda x: signal.stft(x, detrend="linear"), NotImplementedError, "detrend"),
         (lambda x: signal.istft(x.reshape(5, 8), noverlap=0), ValueError, "inverted"),
     ],

@@ -59,6 +59,56 @@ def test_a_gradient_is_never_dropped_silently():
         fft.fft(torch.ones(4, requires_grad=True))
 
 
+def test_out_spoils_a_backward_pass_that_has_saved_it():
+    weights = torch.ones(4, dtype=torch.float64, requires_grad=True)
+    for write in [fft.dct, Filter([2.0], 4)]:
+        saved = torch.ones(4, dtype=torch.float64)
+        loss = (weights * saved).sum()
+        write(torch.ones_like(saved), out=saved)
+        with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+            loss.backward()
+    with torch.inference_mode():
+        x = torch.ones(4)
+        assert fft.dct(x, out=x).tolist() == [8, 0, 0, 0]
+
+
+KERNEL = noise(5)
+OPERANDS = {
+    "list": KERNEL.tolist(),
+    "reversed": KERNEL[::-1].copy()[::-1],
+    "big-endian": KERNEL.astype(">f8"),
+    "read-only": np.frombuffer(KERNEL.tobytes()),
+    "objects": KERNEL.astype(object),
+}
+
+
+@pytest.mark.parametrize("kernel", OPERANDS.values(), ids=OPERANDS)
+def test_an_operand_beside_a_tensor_keeps_its_precision(kernel):
+    x = noise(20)
+    expected = torch.from_numpy(np.convolve(x, KERNEL))
+    assert_same(signal.fftconvolve(torch.from_numpy(x), kernel), expected)
+    assert_same(signal.fftconvolve(kernel, torch.from_numpy(x)), expected)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "working"),
+    [
+        (torch.float32, "float32"),
+        (torch.complex128, "complex128"),
+        (torch.bfloat16, "float32"),
+        (torch.int16, "float64"),
+        (torch.bool, "float64"),
+    ],
+)
+def test_plans_and_filters_take_pytorchs_types(dtype, working):
+    x = torch.arange(8).to(dtype)
+    converted = x.to(getattr(torch, working))
+    plan, twice = Plan(fft.fft, x.shape, dtype), Filter([2.0], x.shape, dtype)
+    assert (plan.output_dtype, twice.dtype) == (np.result_type(working, "complex64"), working)
+    assert_same(plan(x), torch.fft.fft(converted))
+    assert_same(twice(x), 2 * converted)
+
+
 def test_signals_plans_and_filters():
     x, kernel = noise(100), noise(7)
     tensor, expected = torch.from_numpy(x), torch.from_numpy(np.convolve(x, kernel))

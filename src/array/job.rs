@@ -40,7 +40,8 @@ impl Job<'_> {
             precision: input.argument.precision,
             norm: self.norm,
             is_in_place: are_in_place(&views),
-            threads: self.resources.threads,
+            // Only the CPU reads it, and elsewhere it would tell equal plans apart.
+            threads: if device.runs_on_host() { self.resources.threads } else { 1 },
             axes: PerAxis::new(),
             own_axes: self.axes.len(),
             device: Arc::as_ptr(device.context()).addr(),
@@ -60,7 +61,7 @@ impl Job<'_> {
         let plan = match self.resources.keeping {
             None => request.plan(device)?,
             Some(Keeping::Using(kept)) => kept.plan_for(&request, device)?,
-            Some(Keeping::Making(kept)) => return kept.make(request, device),
+            Some(Keeping::Making(kept)) => return kept.make(&request, device),
         };
         self.resources.execute(Call::new(&plan, None), views)
     }

@@ -8,50 +8,62 @@ use super::request::Request;
 use crate::plan::PlanInner;
 use crate::{Device, Plan, Result};
 
-/// The plan of one call, which stays whatever the device's cache drops.
+/// Enough for a call in place and out of place, on two layouts.
+const MOST_PLANS: usize = 4;
+
+type Made = (Request, Arc<PlanInner>);
+
+/// The plans of one call, which stay whatever the device's cache drops. Each is for one layout and placement.
 pub struct KeptPlan {
     expected_calls: u64,
-    made: OnceBox<(Request, Arc<PlanInner>)>,
+    made: [OnceBox<Made>; MOST_PLANS],
 }
 
 /// What a transform does with a [`KeptPlan`].
 #[derive(Debug, Clone, Copy)]
 pub enum Keeping<'a> {
-    /// It only makes the plan, and leaves nothing of use in its output.
+    /// It only makes the first plan, and leaves nothing of use in its output.
     Making(&'a KeptPlan),
-    /// It runs the plan, if that was made for the same call on the same layouts, and else one from the cache.
+    /// It runs the plan for its layouts. A missing one is made, and is kept if there is room.
     Using(&'a KeptPlan),
 }
 
 impl KeptPlan {
-    /// The hint is [`Descriptor::expected_calls`].
+    /// The hint is the first plan's [`expected_calls`](crate::Descriptor::expected_calls).
     pub fn new(expected_calls: u64) -> Self {
-        Self { expected_calls, made: OnceBox::new() }
+        Self { expected_calls, made: Default::default() }
     }
 
-    /// `None` until it is made, and for a call that transforms nothing.
-    pub fn plan(&self) -> Option<Plan> {
-        self.made.get().map(|(_, plan)| Plan::new(plan.clone()))
+    /// Those that it has so far. A call that transforms nothing has none.
+    pub fn plans(&self) -> Vec<Plan> {
+        self.made.iter().filter_map(OnceBox::get).map(|(_, plan)| Plan::new(plan.clone())).collect()
     }
 
     #[cold]
-    pub(super) fn make(&self, request: Request, device: &Device) -> Result<()> {
-        let plan =
-            device.cached_plan(&request.descriptor()?.expected_calls(self.expected_calls))?;
-        self.made.get_or_init(|| Box::new((request, plan)));
-        Ok(())
+    pub(super) fn make(&self, request: &Request, device: &Device) -> Result<()> {
+        self.made[0].get_or_try_init(|| planned(request, device, self.expected_calls)).map(drop)
     }
 
     pub(super) fn plan_for(&self, request: &Request, device: &Device) -> Result<Arc<PlanInner>> {
-        match self.made.get() {
-            Some((own, plan)) if own == request => Ok(plan.clone()),
-            _ => request.plan(device),
+        for place in &self.made {
+            let (own, plan) = place.get_or_try_init(|| planned(request, device, 1))?;
+            if own == request {
+                return Ok(plan.clone());
+            }
         }
+        request.plan(device)
     }
+}
+
+/// With a hint it is not the plan of one-line calls, which would go on finding a kept one after the wisdom has changed.
+#[cold]
+fn planned(request: &Request, device: &Device, expected_calls: u64) -> Result<Box<Made>> {
+    let plan = device.cached_plan(&request.descriptor()?.expected_calls(expected_calls))?;
+    Ok(Box::new((request.clone(), plan)))
 }
 
 impl std::fmt::Debug for KeptPlan {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("KeptPlan").field(&self.plan()).finish()
+        f.debug_tuple("KeptPlan").field(&self.plans()).finish()
     }
 }

@@ -7,7 +7,7 @@ use super::kept::Keeping;
 use super::storage::{packed, zeros};
 use crate::call::Style;
 use crate::data::{Argument, Plane};
-use crate::{Call, Device, Element, Queue, Result};
+use crate::{Call, Device, Element, Error, Queue, Result};
 
 /// What a call may use.
 #[derive(Debug, Clone, Copy)]
@@ -29,12 +29,20 @@ impl<'a> Resources<'a> {
 
     /// For arrays in the memory of `device`. The work is submitted to `queue`, and may outlast the call.
     ///
+    /// A queue that is being captured is refused, since a graph would outlive the call's plans and temporaries.
+    ///
     /// # Safety
     /// - `queue` is one of `device`'s, and every array that these resources meet is in that device's memory. So a
     ///   call ends with `run_into`.
     /// - Any other use of those arrays, freeing them included, is ordered by `queue`.
-    pub unsafe fn resident(device: &'a Device, queue: &'a Queue) -> Self {
-        Self { queue: Some(queue), ..Self::new(Some(device), 1) }
+    pub unsafe fn resident(device: &'a Device, queue: &'a Queue) -> Result<Self> {
+        queue.context().check_process()?;
+        if queue.backend().capture()?.is_some() {
+            let reason =
+                "the array functions cannot run on a stream that is being captured into a graph";
+            return Err(Error::unsupported(reason));
+        }
+        Ok(Self { queue: Some(queue), ..Self::new(Some(device), 1) })
     }
 
     /// Has a transform make or use a kept plan.

@@ -51,6 +51,7 @@ fn a_convolution_is_the_sum_of_products_in_each_mode() {
         ];
         for (mode, part) in parts {
             let complex = fftconvolve(&a, &b).mode(mode).run().unwrap();
+            assert_eq!(fftconvolve(&a, &b).mode(mode).output_shape(), Ok(complex.raw_dim()));
             assert_close(&complex, &full.slice(part).into_dyn());
             let real = fftconvolve(&a.mapv(|it| it.re), &b.mapv(|it| it.re)).mode(mode).run();
             assert_close(&real.unwrap(), &of_real_parts.slice(part).into_dyn());
@@ -88,7 +89,7 @@ fn shifts_sort_the_frequencies_and_undo_each_other() {
 }
 
 #[test]
-fn a_fast_length_is_the_least_smooth_one() {
+fn a_fast_length_is_the_nearest_smooth_one() {
     let is_smooth = |length: &usize, limit: usize| {
         let without =
             |rest, prime| (0..14).fold(rest, |n, _| if n % prime == 0 { n / prime } else { n });
@@ -97,7 +98,16 @@ fn a_fast_length_is_the_least_smooth_one() {
     for target in 1..3000 {
         assert_eq!(next_fast_len(target).ok(), (target..).find(|it| is_smooth(it, 11)));
         assert_eq!(next_fast_real_len(target).ok(), (target..).find(|it| is_smooth(it, 5)));
+        assert_eq!(Some(prev_fast_len(target)), (1..=target).rfind(|it| is_smooth(it, 11)));
+        assert_eq!(Some(prev_fast_real_len(target)), (1..=target).rfind(|it| is_smooth(it, 5)));
     }
+    for previous in [prev_fast_len, prev_fast_real_len] {
+        assert_eq!(previous(0), 0);
+        let greatest = previous(usize::MAX);
+        assert!(greatest > usize::MAX / 2 && previous(greatest) == greatest);
+    }
+    assert!(next_fast_len(prev_fast_len(usize::MAX) + 1).is_err());
+    assert!(next_fast_real_len(prev_fast_real_len(usize::MAX) + 1).is_err());
     assert_eq!(next_fast_len(0), Ok(0));
     assert_eq!(next_fast_len(1 << (usize::BITS - 1)), Ok(1 << (usize::BITS - 1)));
 }

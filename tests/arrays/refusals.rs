@@ -18,6 +18,7 @@ fn bad_axes_lengths_and_types_are_named() {
     }
     assert_invalid(fft(&x).axis(usize::MAX).run(), "is out of range");
     assert_invalid(fft(&arr0(1.0)).run(), "axis `-1`");
+    assert_invalid(fft(&x).axis(2).output_shape(), "is out of range");
     assert_invalid(fftn(&x).axes([1, -1]).run(), "name axis 1 twice");
     assert_invalid(rfftn(&x).axes(0..0).run(), "needs at least one");
     assert_invalid(fftn(&x).lengths([1, 2, 3]).run(), "one entry for each of the 2 axes");
@@ -51,6 +52,7 @@ fn shapes_that_cannot_be_convolved_or_shuffled_are_named() {
     assert_invalid(fftconvolve(&wide, &tall).mode(Mode::Valid).run(), "one must cover the other");
     assert_invalid(fftconvolve(&wide, &tall).axes([1]).run(), "must agree or be 1 along axis 0");
     assert_invalid(fftconvolve(&wide, &ones(&[5])).run(), "the same rank");
+    assert_invalid(correlate(&wide, &ones(&[5])).output_shape(), "the same rank");
     assert_invalid(fftconvolve(&wide, &ones(&[2, 0])).run(), "must not be empty");
     for x in [wide, ones(&[0, 5])] {
         assert_invalid(shuffle(&x, 1, 0).run(), "group size `0`: must be at least 1");

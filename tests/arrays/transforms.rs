@@ -58,6 +58,7 @@ impl Call {
         input.assign(&noise(&self.shape, 0).mapv(A::from_complex));
         let expected = expected(input.mapv(A::into_complex));
         let transform = start(&input).axes(&self.axes).lengths(&self.lengths).norm(self.norm);
+        assert_eq!(transform.output_shape(), Ok(expected.raw_dim()));
         assert_close(&transform.run().unwrap(), &expected);
 
         let mut output = self.strided(expected.shape(), &mut output_memory);
@@ -142,6 +143,7 @@ proptest! {
             })
         });
         call.check::<f64, _>(|x| if call.is_inverse { idctn(x, 2) } else { dctn(x, 2) }, expected);
+        call.check::<Complex<f64>, _>(|x| if call.is_inverse { idctn(x, 2) } else { dctn(x, 2) }, expected);
     }
 }
 
@@ -162,7 +164,55 @@ fn orthonormal_cosine_and_sine_matrices_are_orthogonal_and_every_norm_round_trip
     }
 }
 
-type Start = fn(&ndarray::ArrayRef2<f64>, u8) -> Transform<'_, f64, f64, ndarray::Ix2>;
+type Start<A = f64> = fn(&ndarray::ArrayRef2<A>, u8) -> Transform<'_, A, A, ndarray::Ix2>;
+
+/// Each cosine and sine function with each type, and whether it is an inverse.
+fn trigonometric<A: Scalar>() -> impl Iterator<Item = (Start<A>, u8, bool)> {
+    let starts: [(Start<A>, bool); 4] =
+        [(dctn, false), (idctn, true), (dstn, false), (idstn, true)];
+    starts
+        .into_iter()
+        .flat_map(|(start, is_inverse)| (1..=4).map(move |kind| (start, kind, is_inverse)))
+}
+
+#[test]
+fn orthogonalizing_weights_the_ends_and_leaves_the_scale_to_the_norm() {
+    let x = noise(&[5, 4], 1).mapv(|it| it.re).into_dimensionality().unwrap();
+    for (index, (start, kind, is_inverse)) in trigonometric::<f64>().enumerate() {
+        let points = match (kind, index < 8) {
+            (1, true) => 8.0 * 6.0,
+            (1, false) => 12.0 * 10.0,
+            _ => 10.0 * 8.0_f64,
+        };
+        let call = |norm| start(&x, kind).norm(norm);
+        let plain = call(Norm::None).run().unwrap();
+        let weighted = call(Norm::Ortho).run().unwrap() * points.sqrt();
+        for &norm in Norm::ALL {
+            let divisor = match (norm, is_inverse) {
+                (Norm::Ortho, _) => points.sqrt(),
+                (Norm::Backward, true) | (Norm::Forward, false) => points,
+                _ => 1.0,
+            };
+            assert_close(&call(norm).orthogonalize(false).run().unwrap(), &(&plain / divisor));
+            assert_close(&call(norm).orthogonalize(true).run().unwrap(), &(&weighted / divisor));
+        }
+    }
+    assert_eq!(fftn(&x).orthogonalize(true).run(), fftn(&x).run());
+}
+
+#[test]
+fn the_parts_of_a_complex_array_have_their_own_cosine_and_sine_transforms() {
+    let x: Array2<_> = noise(&[5, 4], 1).into_dimensionality().unwrap();
+    let (x, parts) = (x.t(), [x.t().mapv(|it| it.re), x.t().mapv(|it| it.im)]);
+    for ((whole, kind, _), (part, ..)) in trigonometric::<Complex<f64>>().zip(trigonometric()) {
+        for norm in [Norm::Backward, Norm::Ortho] {
+            let found = whole(&x, kind).norm(norm).lengths([6, 3]).run().unwrap();
+            let [re, im] = parts.each_ref().map(|x| part(x, kind).norm(norm).lengths([6, 3]).run());
+            assert_close(&found.mapv(|it| it.re), &re.unwrap());
+            assert_close(&found.mapv(|it| it.im), &im.unwrap());
+        }
+    }
+}
 
 #[test]
 fn a_broadcast_view_is_transformed_as_its_copy_is() {

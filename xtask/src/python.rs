@@ -103,7 +103,11 @@ pub fn accept() -> Result<()> {
     install.env("MATURIN_PEP517_ARGS", format!("--profile dev{}", String::from_iter(unoptimised)));
     install.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_TARGET_DIR", root.join("target"));
     run(install.arg(format!("git+{}#subdirectory=python", packages::make_repository(root)?)))?;
-    run(bare.python().args(["-c", "import anyfft; assert [*anyfft.fft.fft([1, 2])] == [3, -1]"]))
+    run(bare.python().args(["-c", "import anyfft; assert [*anyfft.fft.fft([1, 2])] == [3, -1]"]))?;
+
+    eprintln!("The same debug build, in which ndarray checks each view");
+    run(bare.pip("install").args(TESTING))?;
+    run(bare.pytest().args(["test_fft.py", "test_signal.py"].map(|file| tests.join(file))))
 }
 
 pub fn race(words: &[String]) -> Result<()> {
@@ -114,5 +118,9 @@ pub fn race(words: &[String]) -> Result<()> {
     let wheel = peers.build_wheel(scratch.path())?;
     run(peers.pip("uninstall").args(["--yes", "--quiet", "anyfft"]))?;
     run(peers.pip("install").arg(wheel))?;
-    run(peers.python().arg(in_workspace("python/bench/race.py")).args(words).env("MKL_NUM_THREADS", "1"))
+    run(peers
+        .python()
+        .arg(in_workspace("python/bench/race.py"))
+        .args(words)
+        .env("MKL_NUM_THREADS", "1"))
 }

@@ -20,6 +20,7 @@ pub enum Scaling {
 pub enum Spacing {
     HalfOverlap,
     Overlap(usize),
+    Gap(usize),
     Hop(usize),
 }
 
@@ -83,6 +84,7 @@ impl Framing<'_> {
                     format!("must be less than the frame's length, {length}"),
                 ));
             }
+            Spacing::Gap(gap) => length.saturating_add(gap),
             Spacing::Hop(0) => return Err(Error::invalid("hop", 0, "must be at least 1")),
             Spacing::Hop(hop) => hop,
         };
@@ -131,6 +133,13 @@ macro_rules! framing_options {
         /// The samples from the start of one frame to that of the next, in place of an [`overlap`](Self::overlap).
         pub fn hop(mut self, samples: usize) -> Self {
             self.framing.spacing = Spacing::Hop(samples);
+            self
+        }
+
+        /// For bindings: SciPy's negative `noverlap`, which leaves this many samples between two frames.
+        #[doc(hidden)]
+        pub fn gap(mut self, samples: usize) -> Self {
+            self.framing.spacing = Spacing::Gap(samples);
             self
         }
 
