@@ -121,6 +121,24 @@ impl Device {
         Arc::ptr_eq(self.context(), buffer.allocation.queue.context())
     }
 
+    /// Whose memory `address` is. It may be any address, and is not read.
+    pub fn locate<E>(&self, address: *const E) -> Result<backend::Location> {
+        self.context().check_process()?;
+        self.context().backend.locate(address.cast())
+    }
+
+    /// On CUDA and HIP, waits for all the work of this process on the device, your own kernels too. SYCL has no such
+    /// wait, so there it does nothing.
+    pub fn synchronize(&self) -> Result<()> {
+        self.context().check_process()?;
+        self.context().backend.synchronize()
+    }
+
+    /// How often anyfft has copied between the host and this device. It is `None` for a backend that does not count.
+    pub fn host_transfers(&self) -> Option<u64> {
+        self.context().backend.host_transfers()
+    }
+
     /// Allocates a buffer of `len` zeros.
     pub fn zeros<E: Pod>(&self, len: usize) -> Result<Buffer<E>> {
         Buffer::new(Allocation::new(&self.queue, len.saturating_mul(size_of::<E>()))?)

@@ -4,7 +4,9 @@ use std::any::Any;
 use std::ffi::c_void;
 
 use fft_core::backend::engine::Engine;
-use fft_core::backend::{self, Arithmetic, Capture, Formula, HostFunction, Memory, Operands};
+use fft_core::backend::{
+    self, Arithmetic, Capture, Formula, HostFunction, Location, Memory, Operands,
+};
 
 use crate::{Error, Result, Step};
 use fft_core::Problem;
@@ -16,6 +18,9 @@ pub(crate) trait DynDevice: Send + Sync {
     fn create_queue(&self) -> Result<Box<dyn DynQueue>>;
     unsafe fn wrap_queue(&self, handle: *mut c_void) -> Result<Box<dyn DynQueue>>;
     fn build(&self, problem: &Problem) -> Result<Box<dyn DynPlan>>;
+    fn locate(&self, address: *const u8) -> Result<Location>;
+    fn synchronize(&self) -> Result<()>;
+    fn host_transfers(&self) -> Option<u64>;
     fn can_weight_ends(&self) -> bool;
     fn engine(&self) -> Option<&dyn Engine>;
     fn prepare(&self, formula: &Formula) -> Result<()>;
@@ -54,6 +59,18 @@ impl<D: backend::Device> DynDevice for D {
 
     fn build(&self, problem: &Problem) -> Result<Box<dyn DynPlan>> {
         Ok(Box::new(D::build(self, problem)?))
+    }
+
+    fn locate(&self, address: *const u8) -> Result<Location> {
+        D::locate(self, address)
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        D::synchronize(self)
+    }
+
+    fn host_transfers(&self) -> Option<u64> {
+        D::host_transfers(self)
     }
 
     fn can_weight_ends(&self) -> bool {

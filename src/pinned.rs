@@ -41,6 +41,12 @@ impl<E: Pod> PinnedBuffer<E> {
         allocation.check_holds::<E>().map(|()| Self { allocation, element: PhantomData })
     }
 
+    /// For [`Queue::start_raw_copy`].
+    #[doc(hidden)]
+    pub fn address(&mut self) -> *mut E {
+        self.allocation.address.cast()
+    }
+
     /// The number of elements.
     pub fn len(&self) -> usize {
         self.allocation.bytes / size_of::<E>()
@@ -92,6 +98,29 @@ impl Queue {
             // SAFETY: as for the upload.
             unsafe { self.backend().start_download(from, to, bytes) }
         })
+    }
+
+    /// For fft-mpi, which orders its own work.
+    ///
+    /// # Safety
+    /// `host` is in a [`PinnedBuffer`] of this device, and `device` is its memory. Both hold `bytes`, and until the copy
+    /// has ended nothing else touches its target or writes its source.
+    #[doc(hidden)]
+    pub unsafe fn start_raw_copy(
+        &self,
+        host: *mut u8,
+        device: *mut u8,
+        bytes: usize,
+        is_upload: bool,
+    ) -> Result<()> {
+        self.context().check_process()?;
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            match is_upload {
+                true => self.backend().start_upload(host, device, bytes),
+                false => self.backend().start_download(device, host, bytes),
+            }
+        }
     }
 
     /// Orders `start` after the work that it conflicts with, and notes it on both sides.

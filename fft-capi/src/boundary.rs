@@ -26,6 +26,20 @@ pub fn null(field: &'static str) -> Error {
     Error::invalid(field, "NULL", "must not be null")
 }
 
+/// Refuses an array that is null or misaligned.
+#[inline]
+pub fn check_array(field: &'static str, start: *const u8, alignment: usize) -> Result<()> {
+    match start.addr() {
+        0 => Err(null(field)),
+        address if address.is_multiple_of(alignment) => Ok(()),
+        _ => Err(Error::invalid(
+            field,
+            format_args!("{start:p}"),
+            format!("must be aligned to {alignment} bytes"),
+        )),
+    }
+}
+
 /// # Safety
 /// `start` is null, or points to `len` values that outlive the result.
 pub unsafe fn list<'a, T>(field: &'static str, start: *const T, len: usize) -> Result<&'a [T]> {

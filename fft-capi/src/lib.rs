@@ -4,6 +4,7 @@
 //! | Header in `include/` | Module | Libraries |
 //! |---|---|---|
 //! | `anyfft.h` | `native` | `libanyfft` |
+//! | `anyfft_mpi.h` | `native::mpi`, and `anyfft_mpi.c` | `libanyfft_mpi` |
 //! | `fftw3.h` | `fftw`, and `threads.c` | `libfftw3`, `libfftw3f`, and their `_threads` and `_omp` |
 //! | `fftw3-mpi.h` | `fftw::distributed`, and `mpi.c` | `libfftw3_mpi`, `libfftw3f_mpi` |
 #![cfg(unix)]
@@ -12,6 +13,9 @@ mod arrays;
 mod boundary;
 mod fftw;
 mod native;
+mod planned;
 mod process;
+mod ranks;
+mod residence;
 mod runner;
 mod turns;

@@ -6,58 +6,80 @@
 use std::slice;
 
 use anyfft::backend::HostFunction;
-use anyfft::{ArrayType, Buffer, Call, Descriptor, Device, Layout, Plan, PlanKind, Queue, Result};
+use anyfft::{ArrayType, Buffer, Call, Descriptor, Device, Layout, PlanKind, Queue, Result};
 
 use crate::arrays::Arrays;
+use crate::planned::Planned;
 use crate::process;
 use crate::turns::Turns;
 
 pub struct Runner {
-    pub plan: Plan,
-    staging: Option<Turns<[Stage; 2]>>,
+    pub plan: Planned,
+    staging: Option<Turns<[Option<Stage>; 2]>>,
+}
+
+/// How one side's array reaches the plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    /// It is the device's, and is used where it lies.
+    Direct,
+    /// It is the host's, and is packed into an array on the device.
+    FromHost,
+    /// It is the device's, but is packed all the same, since the other side overlaps it.
+    Repacked,
 }
 
 /// One side's packed array on the device.
 struct Stage {
     buffer: Buffer<u8>,
-    /// A copy on the CPU between the caller's layout and a packed array there, unless they are equal.
-    repacking: Option<(Plan, Buffer<u8>)>,
+    /// A copy between the caller's layout and a packed one, unless they are equal and it is on the host.
+    repacking: Option<Planned>,
+    /// Where that packs a host array.
+    on_host: Option<Buffer<u8>>,
+}
+
+impl Route {
+    pub fn of_host_array(device: &Device) -> Self {
+        if process::is_cpu(device) { Self::Direct } else { Self::FromHost }
+    }
 }
 
 impl Runner {
-    /// For addresses of `device`.
-    pub fn direct(device: &Device, descriptor: &Descriptor) -> Result<Self> {
-        Ok(Self { plan: plan_on(device, descriptor)?, staging: None })
-    }
-
-    /// For host arrays.
-    pub fn on_host(device: &Device, descriptor: &Descriptor) -> Result<Self> {
-        let make = if process::is_cpu(device) { Self::direct } else { Self::staged };
-        make(device, descriptor)
-    }
-
-    /// For host arrays that may overlap in any way, since it copies all input before it writes.
-    pub fn staged(device: &Device, descriptor: &Descriptor) -> Result<Self> {
-        let plan = plan_on(device, &Self::staged_transform(descriptor)?)?;
-        let (device, descriptor) = (device.clone(), descriptor.clone());
-        let lens = [plan.input_len(), plan.output_len()];
+    /// `routes` are the input's and the output's. If either is not direct, the arrays may overlap in any way.
+    pub fn new(device: &Device, descriptor: &Descriptor, routes: [Route; 2]) -> Result<Self> {
+        let plan = Planned::new(device, &Self::transform(descriptor, routes)?)?;
+        if routes == [Route::Direct; 2] {
+            return Ok(Self { plan, staging: None });
+        }
+        let (device, descriptor, lens) = (device.clone(), descriptor.clone(), plan.lens());
         let staging = Turns::new(move || {
             let [input, output] = [descriptor.input_layout(), descriptor.output_layout()];
             let [packed_input, packed_output] = [&input, &output].map(|it| packed(&descriptor, it));
-            Ok([
-                Stage::new(&device, &descriptor, [&input, &packed_input], lens[0])?,
-                Stage::new(&device, &descriptor, [&packed_output, &output], lens[1])?,
-            ])
+            let stage = |side: usize, layouts| {
+                let make = || Stage::new(&device, &descriptor, layouts, lens[side], routes[side]);
+                (routes[side] != Route::Direct).then(make).transpose()
+            };
+            Ok([stage(0, [&input, &packed_input])?, stage(1, [&packed_output, &output])?])
         })?;
         Ok(Self { plan, staging: Some(staging) })
     }
 
-    /// What a [`staged`](Self::staged) one plans on its device.
-    pub fn staged_transform(descriptor: &Descriptor) -> Result<Descriptor> {
+    /// What one with these routes plans on its device.
+    pub fn transform(descriptor: &Descriptor, routes: [Route; 2]) -> Result<Descriptor> {
+        if routes == [Route::Direct; 2] {
+            return Ok(descriptor.clone());
+        }
         descriptor.validate()?;
-        let [input, output] = [descriptor.input_layout(), descriptor.output_layout()];
-        let transform = descriptor.clone().out_of_place().disposable_input();
-        Ok(between(transform, &packed(descriptor, &input), &packed(descriptor, &output)))
+        let [input, output] =
+            [(descriptor.input_layout(), routes[0]), (descriptor.output_layout(), routes[1])].map(
+                |(side, route)| {
+                    if route == Route::Direct { side } else { packed(descriptor, &side) }
+                },
+            );
+        let transform = descriptor.clone().out_of_place();
+        let transform =
+            if routes[0] == Route::Direct { transform } else { transform.disposable_input() };
+        Ok(between(transform, &input, &output))
     }
 
     pub fn as_function(&self) -> Option<HostFunction> {
@@ -95,15 +117,17 @@ impl Runner {
 /// As for [`Runner::run`], with a call of the plan that the stages were made for.
 #[inline(never)]
 unsafe fn run_staged(
-    staging: &Turns<[Stage; 2]>,
+    staging: &Turns<[Option<Stage>; 2]>,
     call: Call<'_>,
     [sources, targets]: [[*mut u8; 2]; 2],
 ) -> Result<()> {
+    let planes =
+        |stage: &Option<Stage>, own| stage.as_ref().map_or(own, |it| [it.buffer.address(); 2]);
     // SAFETY: the caller vouches for its arrays. The stages are locked, and have the plan's sizes.
     staging.in_turn(|[input, output]| unsafe {
-        input.upload(sources)?;
-        call.execute_raw([input.buffer.address(); 2], [output.buffer.address(); 2])?;
-        output.download(targets)
+        input.iter_mut().try_for_each(|stage| stage.fill(sources))?;
+        call.execute_raw(planes(input, sources), planes(output, targets))?;
+        output.iter_mut().try_for_each(|stage| stage.drain(targets))
     })
 }
 
@@ -114,49 +138,57 @@ impl Stage {
         whole: &Descriptor,
         [from, to]: [&Layout; 2],
         len: usize,
+        route: Route,
     ) -> Result<Self> {
         let bytes = len * packed(whole, from).array_type().element_bytes(whole.precision());
-        let mut stage = Self { buffer: device.zeros(bytes)?, repacking: None };
-        if from != to {
+        let mut stage = Self { buffer: device.zeros(bytes)?, repacking: None, on_host: None };
+        let repack = between(copy(whole, from), from, to).threads(whole.hints().threads());
+        if route == Route::Repacked {
+            stage.repacking = Some(Planned::new(device, &repack)?);
+        } else if from != to {
             let cpu = Device::cpu()?;
-            let repack = between(copy(whole, from), from, to).threads(whole.hints().threads());
-            stage.repacking = Some((plan_on(&cpu, &repack)?, cpu.zeros(bytes)?));
+            (stage.repacking, stage.on_host) =
+                (Some(Planned::new(&cpu, &repack)?), Some(cpu.zeros(bytes)?));
         }
         Ok(stage)
     }
 
     /// # Safety
     /// `planes` hold the input.
-    unsafe fn upload(&mut self, mut planes: [*mut u8; 2]) -> Result<()> {
-        // SAFETY: the copy was planned for the caller's planes and its own array. Either way the
-        // first plane then is a packed array on the host, as large as the buffer.
+    unsafe fn fill(&mut self, planes: [*mut u8; 2]) -> Result<()> {
+        // SAFETY: a copy was planned for the caller's planes and its own array. With none, the first plane is a packed
+        // array on the host, as large as the buffer.
         unsafe {
-            if let Some((copy, packed)) = &self.repacking {
-                copy.call().execute_raw(planes, [packed.address(); 2])?;
-                planes[0] = packed.address();
-            }
-            self.buffer.write(crate::boundary::list("input", planes[0], self.buffer.len())?)
+            let packed = match (&self.repacking, &self.on_host) {
+                (None, _) => planes[0],
+                (Some(copy), None) => {
+                    return copy.call().execute_raw(planes, [self.buffer.address(); 2]);
+                }
+                (Some(copy), Some(packed)) => copy
+                    .call()
+                    .execute_raw(planes, [packed.address(); 2])
+                    .map(|()| packed.address())?,
+            };
+            self.buffer.write(crate::boundary::list("input", packed, self.buffer.len())?)
         }
     }
 
     /// # Safety
     /// `planes` have room for the output.
-    unsafe fn download(&mut self, planes: [*mut u8; 2]) -> Result<()> {
+    unsafe fn drain(&mut self, planes: [*mut u8; 2]) -> Result<()> {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        let packed = self.repacking.as_ref().map_or(planes[0], |(_, packed)| packed.address());
-        // SAFETY: as for the upload.
+        // SAFETY: as for filling.
         unsafe {
-            self.buffer.read(slice::from_raw_parts_mut(packed, self.buffer.len()))?;
-            let Some((copy, _)) = &self.repacking else { return Ok(()) };
-            copy.call().execute_raw([packed; 2], planes)
+            let download =
+                |packed| self.buffer.read(slice::from_raw_parts_mut(packed, self.buffer.len()));
+            let Some(copy) = &self.repacking else { return download(planes[0]) };
+            self.on_host.iter().try_for_each(|packed| download(packed.address()))?;
+            copy.call()
+                .execute_raw([self.on_host.as_ref().unwrap_or(&self.buffer).address(); 2], planes)
         }
     }
-}
-
-fn plan_on(device: &Device, descriptor: &Descriptor) -> Result<Plan> {
-    descriptor.plan(device).inspect(|_| process::note_plan(device))
 }
 
 /// A copy of one side of `whole`.

@@ -1,14 +1,5 @@
 /* anyfft.h on host arrays, on whichever device ANYFFT_BACKEND names. */
-#include <string.h>
-
-#include <anyfft.h>
-
-#include "check.h"
-
-#define OK(call) CHECK((call) == ANYFFT_OK || !puts(anyfft_last_error()))
-#define FAILS(call, status, cause) CHECK((call) == (status) && strstr(anyfft_last_error(), cause))
-
-static int close_to(double a, double b) { return fabs(a - b) < 1e-12; }
+#include "statuses.h"
 
 static anyfft_descriptor *committed(const char *token) {
     anyfft_descriptor *it;
@@ -93,7 +84,6 @@ static void extents_and_a_window(void) {
     OK(anyfft_compute(it, ANYFFT_FORWARD, ones, spectrum));
     CHECK(close_to(spectrum[0][0], 2));
     anyfft_destroy(it);
-    FAILS(anyfft_create_from_token(&it, "real_filter_len_4_double"), ANYFFT_UNSUPPORTED, "filter");
 }
 
 static void overlapping_frames_go_one_way(void) {

@@ -1,12 +1,9 @@
 /* anyfft.h on a CUDA program's own memory and stream. */
-#include <anyfft.h>
 #include <cuda.h>
 
-#include "check.h"
+#include "statuses.h"
 
 enum { LENGTH = 1009 };
-
-#define OK(call) CHECK((int)(call) == 0 || !puts(anyfft_last_error()))
 
 static void *pointer(CUdeviceptr address) {
     return (void *)address; // NOLINT(performance-no-int-to-ptr)
@@ -56,6 +53,23 @@ int main(void) {
     OK(cuMemcpyAsync((CUdeviceptr)host, signal, bytes, stream));
     OK(cuStreamSynchronize(stream));
     CHECK(fabs(host[7] - 3 * noise(7)) < 1e-5);
+
+    /* Each call may have a stream of its own. The double runs none until it is waited for. */
+    CUstream other;
+    OK(cuStreamCreate(&other, CU_STREAM_NON_BLOCKING));
+    const CUstream streams[3] = {stream, other, stream};
+    for (int turn = 0; turn < 3; ++turn) {
+        const float last = host[7];
+        OK(cuMemcpyAsync(signal, (CUdeviceptr)host, bytes, streams[turn]));
+        OK(anyfft_compute_on_stream(it, ANYFFT_FORWARD, pointer(signal), pointer(spectrum),
+                                    streams[turn]));
+        OK(anyfft_compute_on_stream(it, ANYFFT_BACKWARD, pointer(spectrum), pointer(signal),
+                                    streams[turn]));
+        CHECK(*(float *)pointer(signal + 7 * sizeof(float)) == last);
+        OK(cuMemcpyAsync((CUdeviceptr)host, signal, bytes, streams[turn]));
+        OK(cuStreamSynchronize(streams[turn]));
+        CHECK(fabsf(host[7] / last - 3) < 1e-4);
+    }
     anyfft_destroy(it);
     return 0;
 }

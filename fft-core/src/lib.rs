@@ -31,6 +31,8 @@ mod step;
 mod vocabulary;
 mod window;
 
+#[doc(hidden)]
+pub use descriptor::Setting;
 pub use descriptor::{Descriptor, Layout, PlanMaker};
 pub use element::{Element, Real};
 pub use error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::ptr;
 
-use fft_core::backend::{Backend, DeviceInfo, DeviceKind};
+use fft_core::backend::{Backend, DeviceInfo, DeviceKind, Location};
 use fft_core::{Error, Result};
 use fft_gpu::ffi::{Compiler, Program, Stream};
 use fft_gpu::{Driver, GpuDevice, Status, fetch};
@@ -111,6 +111,33 @@ unsafe impl Driver for CudaDriver {
     unsafe fn zero(&self, target: *mut c_void, bytes: usize, stream: Stream) -> Result<()> {
         // SAFETY: the caller vouches for it.
         unsafe { self.toolkit.cuda.fill(target, 0, bytes, stream) }.check()
+    }
+
+    fn locate(&self, address: *const c_void) -> Result<Location> {
+        let mut attributes = [ffi::MEMORY_TYPE, ffi::IS_MANAGED, ffi::DEVICE_ORDINAL];
+        // An address that CUDA does not know leaves these zero.
+        let mut values = [0_u32; 3];
+        let mut places = values.each_mut().map(|value| ptr::from_mut(value).cast());
+        // SAFETY: each attribute has a place, and none takes more than 32 bits.
+        unsafe {
+            self.toolkit.cuda.locate(
+                3,
+                attributes.as_mut_ptr(),
+                places.as_mut_ptr(),
+                address.cast_mut(),
+            )
+        }
+        .check()?;
+        Ok(match values {
+            [_, 1..=u32::MAX, _] => Location::Own,
+            [ffi::DEVICE_MEMORY, _, index]
+                if self.toolkit.api.device(index as usize)? == self.device =>
+            {
+                Location::Own
+            }
+            [ffi::DEVICE_MEMORY, _, index] => Location::Sibling(index as usize),
+            _ => Location::Host,
+        })
     }
 
     fn events_outlive_streams(&self) -> bool {

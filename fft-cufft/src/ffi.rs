@@ -3,7 +3,7 @@
 //! cudarc's own declarations will not do: they lack `cufftXt`, panic on a missing symbol, and return
 //! enums, so that a status from a newer driver would be undefined behaviour.
 
-use std::ffi::{c_char, c_int, c_longlong, c_uchar, c_void};
+use std::ffi::{c_char, c_int, c_longlong, c_uchar, c_uint, c_void};
 
 use fft_gpu::ffi::{Address, Program, Stream};
 
@@ -13,6 +13,8 @@ pub type DriverStatus = c_int;
 pub type Context = *mut c_void;
 /// `CUdevice_attribute`
 pub type Attribute = c_int;
+/// `CUpointer_attribute`
+pub type PointerAttribute = c_int;
 /// `cufftHandle`
 pub type Plan = c_int;
 /// `cudaDataType`
@@ -22,6 +24,14 @@ pub type DataType = c_int;
 pub const CAPABILITY_MAJOR: Attribute = 75;
 /// `CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR`
 pub const CAPABILITY_MINOR: Attribute = 76;
+/// `CU_POINTER_ATTRIBUTE_MEMORY_TYPE`
+pub const MEMORY_TYPE: PointerAttribute = 2;
+/// `CU_POINTER_ATTRIBUTE_IS_MANAGED`
+pub const IS_MANAGED: PointerAttribute = 8;
+/// `CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL`
+pub const DEVICE_ORDINAL: PointerAttribute = 9;
+/// `CU_MEMORYTYPE_DEVICE`
+pub const DEVICE_MEMORY: c_uint = 2;
 /// `NVRTC_ERROR_OUT_OF_MEMORY`
 pub const COMPILER_OUT_OF_MEMORY: c_int = 1;
 
@@ -82,6 +92,7 @@ fft_gpu::functions! {
         release_context = cuDevicePrimaryCtxRelease_v2(device: c_int) -> Status;
         push_context = cuCtxPushCurrent_v2(context: Context) -> Status;
         pop_context = cuCtxPopCurrent_v2(context: *mut Context) -> Status;
+        locate = cuPointerGetAttributes(count: c_uint, attributes: *mut PointerAttribute, places: *mut *mut c_void, address: Address) -> Status;
         copy = cuMemcpyAsync(target: Address, source: Address, bytes: usize, stream: Stream) -> Status;
         fill = cuMemsetD8Async(target: Address, byte: c_uchar, bytes: usize, stream: Stream) -> Status;
     }

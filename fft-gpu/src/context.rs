@@ -8,6 +8,7 @@ use fft_core::Result;
 use fft_core::lowering::Activity;
 
 use crate::ffi::{self, Runtime};
+use crate::relay::Relays;
 use crate::{Api, Driver, Status};
 
 /// What everything that a device makes keeps alive.
@@ -15,6 +16,7 @@ pub struct Context {
     pub(crate) api: &'static Api,
     pub(crate) driver: Box<dyn Driver>,
     pub(crate) activity: Activity,
+    pub(crate) relays: Relays,
 }
 
 impl Context {

@@ -4,9 +4,9 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use fft_core::backend::{Arithmetic, Device, DeviceInfo, Formula, Memory};
+use fft_core::backend::{Arithmetic, Device, DeviceInfo, Formula, Location, Memory};
 use fft_core::lowering::needs::Verdict;
-use fft_core::lowering::{Activity, Kernel, Limits, Lowered, Primitive, Vendor};
+use fft_core::lowering::{Action, Activity, Kernel, Limits, Lowered, Primitive, Vendor};
 use fft_core::{Error, Problem, Result};
 
 use crate::arithmetic::ArithmeticKernels;
@@ -54,7 +54,12 @@ impl<L> GpuDevice<L> {
         let absent = || Error::unavailable(api.backend, format!("it has no device {index}"));
         let info = devices.into_iter().nth(index).ok_or_else(absent)?;
         let driver = Box::new(open(api.device(index)?)?);
-        let context = Arc::new(Context { api, driver, activity: Activity::default() });
+        let context = Arc::new(Context {
+            api,
+            driver,
+            activity: Activity::default(),
+            relays: Default::default(),
+        });
         let zeroing = GpuQueue::new(&context)?;
         let shared = Shared {
             info,
@@ -110,6 +115,21 @@ unsafe impl<L: FftLibrary> Device for GpuDevice<L> {
     unsafe fn wrap_queue(&self, handle: *mut c_void) -> Result<GpuQueue> {
         // SAFETY: the caller vouches for the handle.
         Ok(unsafe { GpuQueue::wrap(&self.0.context, handle) })
+    }
+
+    fn locate(&self, address: *const u8) -> Result<Location> {
+        self.0.context.within(|| self.0.context.driver.locate(address.cast()))
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        let context = &self.0.context;
+        context.activity.note(Action::HostWait);
+        // SAFETY: it takes nothing.
+        context.within(|| unsafe { context.api.runtime.synchronize_device() }.check())
+    }
+
+    fn host_transfers(&self) -> Option<u64> {
+        Some(self.0.context.activity.count(Action::HostTransfer))
     }
 
     fn build(&self, problem: &Problem) -> Result<Lowered<Self>> {

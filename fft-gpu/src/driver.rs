@@ -2,7 +2,7 @@
 
 use std::ffi::{c_int, c_void};
 
-use fft_core::backend::{DeviceInfo, DeviceKind};
+use fft_core::backend::{DeviceInfo, DeviceKind, Location};
 use fft_core::{Error, Result};
 
 use crate::ffi::{Compiler, Pinning, Program, Runtime, Stream};
@@ -94,6 +94,9 @@ pub unsafe trait Driver: Send + Sync + 'static {
     /// # Safety
     /// As for [`copy`](Self::copy).
     unsafe fn zero(&self, target: *mut c_void, bytes: usize, stream: Stream) -> Result<()>;
+
+    /// As [`Device::locate`](fft_core::backend::Device::locate), with the device entered.
+    fn locate(&self, address: *const c_void) -> Result<Location>;
 
     /// Whether an event can still be waited for once its stream has been destroyed.
     fn events_outlive_streams(&self) -> bool;

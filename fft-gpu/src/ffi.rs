@@ -52,6 +52,8 @@ crate::functions! {
         device = cuDeviceGet | hipDeviceGet(device: *mut c_int, index: c_int) -> Status;
         device_name = cuDeviceGetName | hipDeviceGetName(name: *mut c_char, capacity: c_int, device: c_int) -> Status;
 
+        synchronize_device = cuCtxSynchronize | hipDeviceSynchronize() -> Status;
+
         allocate = cuMemAlloc_v2 | hipMalloc(address: *mut Address, bytes: usize) -> Status;
         free = cuMemFree_v2 | hipFree(address: Address) -> Status;
 

@@ -8,7 +8,6 @@ use fft_core::backend::{Capture, Event, Queue};
 use fft_core::lowering::Action;
 
 use crate::context::Owned;
-use crate::relay::Relays;
 use crate::{Context, ffi};
 
 /// A stream, ours or the user's.
@@ -16,7 +15,7 @@ pub struct GpuQueue {
     /// As an address, since any thread may use it.
     stream: usize,
     _owned: Option<Owned>,
-    relays: Option<Relays>,
+    needs_relay: bool,
     context: Arc<Context>,
 }
 
@@ -36,16 +35,20 @@ impl GpuQueue {
             Owned::new(context, create, |it| runtime.destroy_stream(it))
         }?;
         let stream = owned.get().expose_provenance();
-        Ok(Self { stream, _owned: Some(owned), relays: None, context: context.clone() })
+        Ok(Self { stream, _owned: Some(owned), needs_relay: false, context: context.clone() })
     }
 
     /// # Safety
     /// `stream` belongs to the device, and is valid whenever the result is used.
     pub(crate) unsafe fn wrap(context: &Arc<Context>, stream: ffi::Stream) -> Self {
         // The legacy default stream is never destroyed.
-        let relays =
-            (!stream.is_null() && !context.driver.events_outlive_streams()).then(Relays::default);
-        Self { stream: stream.expose_provenance(), _owned: None, relays, context: context.clone() }
+        let needs_relay = !stream.is_null() && !context.driver.events_outlive_streams();
+        Self {
+            stream: stream.expose_provenance(),
+            _owned: None,
+            needs_relay,
+            context: context.clone(),
+        }
     }
 
     /// The runtime's handle.
@@ -117,15 +120,13 @@ unsafe impl Queue for GpuQueue {
         self.context.submitting(record)?;
         let direct = GpuEvent { event, _relay: None };
         // A captured event is never asked about, and a relay would have to join the capture.
-        match &self.relays {
-            Some(relays) if self.capture()?.is_none() => {
-                let thread = self.is_per_thread().then(|| std::thread::current().id());
-                let relay = relays.get(&self.context, thread)?;
-                relay.wait_for(&direct)?;
-                Ok(GpuEvent { event: relay.record()?.event, _relay: Some(relay) })
-            }
-            _ => Ok(direct),
+        if !self.needs_relay || self.capture()?.is_some() {
+            return Ok(direct);
         }
+        let thread = self.is_per_thread().then(|| std::thread::current().id());
+        let relay = self.context.relays.get(&self.context, (self.stream, thread))?;
+        relay.wait_for(&direct)?;
+        Ok(GpuEvent { event: relay.record()?.event, _relay: Some(relay) })
     }
 
     fn wait_for(&self, GpuEvent { event, .. }: &GpuEvent) -> Result<()> {

@@ -13,20 +13,22 @@ use parking_lot::Mutex;
 
 use crate::{Context, GpuQueue};
 
-/// Each lives as long as an event that was recorded on it.
+/// A user's stream, and the thread if each has its own under that handle. Two that shared a relay would wait for each other.
+type Source = (usize, Option<ThreadId>);
+
+/// Each lives as long as an event that was recorded on it, so a stream that is wrapped anew for each call keeps its relay.
 #[derive(Default)]
-pub(crate) struct Relays(Mutex<HashMap<Option<ThreadId>, Weak<GpuQueue>>>);
+pub(crate) struct Relays(Mutex<HashMap<Source, Weak<GpuQueue>>>);
 
 impl Relays {
-    /// The relay of a whole queue, or of one thread's stream. Threads that shared one would wait for each other.
-    pub fn get(&self, context: &Arc<Context>, thread: Option<ThreadId>) -> Result<Arc<GpuQueue>> {
+    pub fn get(&self, context: &Arc<Context>, source: Source) -> Result<Arc<GpuQueue>> {
         let mut relays = self.0.lock();
-        if let Some(relay) = relays.get(&thread).and_then(Weak::upgrade) {
+        if let Some(relay) = relays.get(&source).and_then(Weak::upgrade) {
             return Ok(relay);
         }
         relays.retain(|_, relay| relay.strong_count() > 0);
         let relay = Arc::new(GpuQueue::new(context)?);
-        relays.insert(thread, Arc::downgrade(&relay));
+        relays.insert(source, Arc::downgrade(&relay));
         Ok(relay)
     }
 }

@@ -7,8 +7,8 @@ use anyfft::{Error, Result};
 
 /// A box within an array: a range of indices along each transform axis. It may be empty.
 ///
-/// By default its elements are packed and row-major, and the
-/// members of a batch follow one another. A spectrum's last axis has `n/2 + 1` indices.
+/// By default its elements are packed and row-major, and it holds that box of each
+/// member of a batch, one after another. A spectrum's last axis has `n/2 + 1` indices.
 ///
 /// ```
 /// use fft_mpi::Block;
@@ -20,6 +20,7 @@ use anyfft::{Error, Result};
 pub struct Block {
     ranges: Vec<Range<usize>>,
     order: Option<Vec<usize>>,
+    members: Option<Range<usize>>,
     /// An axis, and the unused elements after each line along it.
     padding: Option<(usize, u8)>,
 }
@@ -27,7 +28,7 @@ pub struct Block {
 impl Block {
     /// The box with these ranges, slowest axis first.
     pub fn new(ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
-        Self { ranges: ranges.into_iter().collect(), order: None, padding: None }
+        Self { ranges: ranges.into_iter().collect(), order: None, members: None, padding: None }
     }
 
     /// What `rank` holds if `shape` is cut as evenly as it can be, into `grid[axis]` parts along each
@@ -67,11 +68,31 @@ impl Block {
         Self { order: Some(order.as_ref().to_vec()), ..self }
     }
 
+    /// Holds only these members of the batch, so that ranks can share it.
+    #[must_use]
+    pub fn with_members(self, members: Range<usize>) -> Self {
+        Self { members: Some(members), ..self }
+    }
+
+    /// The members of the batch that it holds, or `None` for all.
+    pub fn members(&self) -> Option<Range<usize>> {
+        self.members.clone()
+    }
+
+    /// Its axes in memory, slowest first.
+    pub fn order(&self) -> Vec<usize> {
+        self.order.clone().unwrap_or_else(|| (0..self.ranges.len()).collect())
+    }
+
     /// For the C libraries, whose real rows are padded. A plan may overwrite the padding of its output.
     #[doc(hidden)]
     #[must_use]
     pub fn with_padding(self, axis: usize, elements: u8) -> Self {
         Self { padding: Some((axis, elements)), ..self }
+    }
+
+    pub(crate) fn without_members(&self) -> Self {
+        Self { members: None, ..self.clone() }
     }
 
     pub(crate) fn unpadded(&self) -> Self {
@@ -101,14 +122,13 @@ impl Block {
 
     /// Whether it has no elements.
     pub fn is_empty(&self) -> bool {
-        self.ranges.iter().any(Range::is_empty)
+        self.ranges.iter().chain(&self.members).any(Range::is_empty)
     }
 
     /// The step between neighbours along each axis.
     pub fn strides(&self) -> Vec<usize> {
-        let row_major = || (0..self.ranges.len()).collect();
         let (mut strides, mut step) = (vec![0; self.ranges.len()], 1_usize);
-        for axis in self.order.clone().unwrap_or_else(row_major).into_iter().rev() {
+        for axis in self.order().into_iter().rev() {
             if axis < self.ranges.len() {
                 (strides[axis], step) = (step, step.saturating_mul(self.stored_length(axis)));
             }
@@ -124,11 +144,11 @@ impl Block {
     pub(crate) fn check(&self, name: &'static str, shape: &[usize]) -> Result<()> {
         let is_within = |(range, &length): (&Range<usize>, _)| range.end <= length;
         let is_backwards = |range: &Range<usize>| range.start > range.end;
-        let mut axes = self.order.clone().unwrap_or_else(|| (0..shape.len()).collect());
+        let mut axes = self.order();
         axes.sort_unstable();
         let rule = if self.ranges.len() != shape.len() {
             format!("must have a range for each of the {} axes", shape.len())
-        } else if self.ranges.iter().any(is_backwards) {
+        } else if self.ranges.iter().chain(&self.members).any(is_backwards) {
             "has a range that ends before it starts".into()
         } else if !self.is_empty() && !self.ranges.iter().zip(shape).all(is_within) {
             format!("must lie within the array, {shape:?}")
@@ -166,16 +186,23 @@ impl Block {
         block
     }
 
-    /// With the batch as a new first axis.
+    /// With its members, of a batch of `count`, as a new first axis.
     pub(crate) fn batched(&self, count: usize) -> Self {
         let shifted =
             |order: &Vec<usize>| [0].into_iter().chain(order.iter().map(|it| it + 1)).collect();
-        let ranges = std::iter::once(0..count).chain(self.ranges.iter().cloned());
+        let ranges =
+            std::iter::once(self.members().unwrap_or(0..count)).chain(self.ranges.iter().cloned());
         Self {
             ranges: ranges.collect(),
+            members: None,
             order: self.order.as_ref().map(shifted),
             padding: self.padding.map(|(axis, elements)| (axis + 1, elements)),
         }
+    }
+
+    /// The reverse, for one that is row-major.
+    pub(crate) fn unbatched(&self) -> Self {
+        Self::new(self.ranges[1..].iter().cloned()).with_members(self.ranges[0].clone())
     }
 }
 
@@ -189,6 +216,7 @@ pub(crate) fn share(range: &Range<usize>, part: usize, parts: usize) -> Range<us
 impl fmt::Display for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}", self.ranges)?;
+        self.members.iter().try_for_each(|members| write!(f, " of the members {members:?}"))?;
         self.order.iter().try_for_each(|order| write!(f, " in the order {order:?}"))
     }
 }

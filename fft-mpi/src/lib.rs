@@ -21,12 +21,12 @@ pub use decomposition::Decomposition;
 #[cfg(feature = "mpi")]
 pub use mpi;
 #[cfg(feature = "mpi")]
-pub use plan::{Plan, Planner, local_device};
+pub use plan::{Filter, Plan, Planner, local_device};
 pub use traffic::Traffic;
 
 /// What the C libraries are built on. It is not supported, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decomposition::Whole;
-    pub use crate::part::{Group, Part, Transport, Way, device_in_turn};
+    pub use crate::part::{Array, FilterPart, Group, Part, Transport, Way, device_in_turn};
 }

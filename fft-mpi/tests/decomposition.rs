@@ -33,6 +33,28 @@ fn thousands_of_ranks_are_balanced_and_need_little_memory() {
 }
 
 #[test]
+fn thousands_of_peers_get_one_message_each() {
+    let transform = Descriptor::complex_forward::<f64>([2048; 3]);
+    let traffic = decompose(&transform, &[2048, 1, 1], true).traffic(7).unwrap();
+    assert!(
+        traffic.messages <= 2047 && traffic.bytes / traffic.messages >= 32 << 10,
+        "{traffic:?}"
+    );
+}
+
+#[test]
+fn ranks_that_share_a_batch_exchange_nothing() {
+    let transform = Descriptor::real_forward::<f32>([16, 16]).batch(64);
+    let members = |last| {
+        Vec::from_iter(
+            (0..32).map(|it| Block::new([0..16, 0..last]).with_members(2 * it..2 * it + 2)),
+        )
+    };
+    let decomposition = Decomposition::new(&transform, &members(16), Some(&members(9))).unwrap();
+    assert_eq!((decomposition.exchanges(), decomposition.imbalance()), (0, 1.0));
+}
+
+#[test]
 fn no_exchange_is_made_that_is_not_needed() {
     let cube = Descriptor::complex_forward::<f32>([512; 3]);
     let exchanges =
@@ -91,7 +113,6 @@ fn what_cannot_be_distributed_is_refused() {
     let refusal =
         |it: Descriptor| Decomposition::new(&it, &grid(&[4, 6], &[1, 1], 1), None).unwrap_err();
     let plain = Descriptor::complex_forward::<f32>([4, 6]);
-    assert!(matches!(refusal(plain.clone().input_strides([1, 4])), Error::Invalid { .. }));
-    assert!(matches!(refusal(plain.in_place()), Error::Invalid { .. }));
+    assert!(matches!(refusal(plain.input_strides([1, 4])), Error::Invalid { .. }));
     assert!(matches!(refusal(Descriptor::complex_forward::<f32>([24])), Error::Unsupported { .. }));
 }

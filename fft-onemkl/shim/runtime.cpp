@@ -1,4 +1,5 @@
 // Devices, memory, queues, events and errors.
+#include <algorithm>
 #include <array>
 #include <mkl_service.h>
 #include <oneapi/mkl/exceptions.hpp>
@@ -195,6 +196,25 @@ EXPORT Status anyfft_mkl_allocate(const Device *device, std::size_t bytes, std::
 
 EXPORT Status anyfft_mkl_free(const Device *device, void *memory) {
     return guarded([&] { sycl::free(memory, device->context); });
+}
+
+// `owner` is -1 for the host's memory and -2 for the device's own. Otherwise it is the index of
+// another usable device, or their count for one that is not usable.
+EXPORT Status anyfft_mkl_locate(const Device *device, const void *address, std::ptrdiff_t *owner) {
+    return guarded([&] {
+        const sycl::usm::alloc kind = sycl::get_pointer_type(address, device->context);
+        if (kind != sycl::usm::alloc::device) {
+            *owner = kind == sycl::usm::alloc::shared ? -2 : -1;
+            return;
+        }
+        const sycl::device holder = sycl::get_pointer_device(address, device->context);
+        if (holder == device->device) {
+            *owner = -2;
+            return;
+        }
+        const std::vector<sycl::device> devices = usable_devices();
+        *owner = std::find(devices.begin(), devices.end(), holder) - devices.begin();
+    });
 }
 
 EXPORT Status anyfft_mkl_create_queue(const Device *device, const sycl::queue *users,

@@ -3,9 +3,9 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use fft_core::backend::{Arithmetic, Backend, Device, DeviceInfo, DeviceKind, Formula};
+use fft_core::backend::{Arithmetic, Backend, Device, DeviceInfo, DeviceKind, Formula, Location};
 use fft_core::lowering::needs::Verdict;
-use fft_core::lowering::{Activity, Kernel, Limits, Lowered, Vendor};
+use fft_core::lowering::{Action, Activity, Kernel, Limits, Lowered, Vendor};
 use fft_core::{Error, Problem, Result};
 
 use crate::arithmetic;
@@ -137,6 +137,31 @@ unsafe impl Device for OneMklDevice {
         }
         // SAFETY: the caller vouches for the handle.
         unsafe { OneMklQueue::new(&self.0, handle) }
+    }
+
+    fn locate(&self, address: *const u8) -> Result<Location> {
+        const HOST: isize = -1;
+        const OWN: isize = -2;
+        let (Context { shim, handle, .. }, mut owner) = (&*self.0, HOST);
+        // SAFETY: it takes a device, any address, and a place for the answer.
+        shim.check("sycl::get_pointer_type", unsafe {
+            (shim.locate)(handle.get(), address, &mut owner)
+        })?;
+        match owner {
+            HOST => Ok(Location::Host),
+            OWN => Ok(Location::Own),
+            _ => {
+                let index = listed(shim)?.iter().position(|it| it.index_in_shim == owner as usize);
+                let rule = "is on a SYCL device that oneMKL does not list";
+                index
+                    .map(Location::Sibling)
+                    .ok_or_else(|| Error::invalid("array", format_args!("{address:p}"), rule))
+            }
+        }
+    }
+
+    fn host_transfers(&self) -> Option<u64> {
+        Some(self.0.activity.count(Action::HostTransfer))
     }
 
     fn build(&self, problem: &Problem) -> Result<Lowered<Self>> {

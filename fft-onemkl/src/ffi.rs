@@ -57,6 +57,7 @@ shim_functions! {
     close_device(Object);
     allocate(Object, usize, usize, *mut Object) -> Status;
     free(Object, Object) -> Status;
+    locate(Object, *const u8, *mut isize) -> Status;
     create_queue(Object, *const c_void, *mut Object) -> Status;
     destroy_queue(Object);
     native_queue(Object) -> *mut c_void;

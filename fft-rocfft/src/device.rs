@@ -3,12 +3,12 @@
 use std::ffi::{c_int, c_void};
 
 use fft_core::Result;
-use fft_core::backend::{Backend, DeviceInfo};
+use fft_core::backend::{Backend, DeviceInfo, Location};
 use fft_gpu::ffi::Stream;
 use fft_gpu::{Driver, GpuDevice};
 use once_cell::sync::OnceCell;
 
-use crate::ffi::{BY_ADDRESS, Hip};
+use crate::ffi::{self, BY_ADDRESS, Hip};
 use crate::library::{Rocm, rocm};
 use crate::properties::Properties;
 use crate::transform::RocfftTransform;
@@ -82,6 +82,26 @@ unsafe impl Driver for HipDriver {
     unsafe fn zero(&self, target: *mut c_void, bytes: usize, stream: Stream) -> Result<()> {
         // SAFETY: the caller vouches for it.
         unsafe { self.hip.fill(target, 0, bytes, stream) }.check()
+    }
+
+    /// The numbers of the kinds of memory changed in ROCm 6, so this goes by which addresses the memory has.
+    fn locate(&self, address: *const c_void) -> Result<Location> {
+        let mut attributes = [0_u64; ffi::ATTRIBUTES_BYTES / 8];
+        // SAFETY: there is room for the attributes.
+        let status = unsafe { self.hip.locate(attributes.as_mut_ptr().cast(), address) };
+        // ROCm 5 refuses an address that it does not know. Checking also clears HIP's last error.
+        let is_unknown = status.code() == ffi::INVALID_VALUE;
+        status.check().or_else(|error| if is_unknown { Ok(()) } else { Err(error) })?;
+        let integer = |at: usize| (attributes[at / 8] >> (at % 8 * 8)) as c_int;
+        let has = |address_at: usize| attributes[address_at / 8] != 0;
+        let is_on_device =
+            has(ffi::DEVICE_ADDRESS_IN_ATTRIBUTES) && !has(ffi::HOST_ADDRESS_IN_ATTRIBUTES);
+        Ok(match integer(ffi::DEVICE_IN_ATTRIBUTES) {
+            _ if integer(ffi::IS_MANAGED_IN_ATTRIBUTES) != 0 => Location::Own,
+            _ if !is_on_device => Location::Host,
+            device if device == self.device => Location::Own,
+            device => Location::Sibling(device as usize),
+        })
     }
 
     fn events_outlive_streams(&self) -> bool {

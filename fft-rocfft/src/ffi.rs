@@ -10,6 +10,8 @@ pub type HipStatus = c_int;
 pub type Direction = c_int;
 /// `hipDeviceProp_t *`
 pub type PropertiesPlace = *mut c_void;
+/// `hipPointerAttribute_t *`
+pub type AttributesPlace = *mut c_void;
 /// `rocfft_plan`
 pub type Plan = *mut c_void;
 /// `rocfft_plan_description`
@@ -33,6 +35,18 @@ pub const PROPERTIES_BYTES: usize = 4096;
 pub const ARCHITECTURE_IN_ROCM_5: usize = 396;
 /// `HIP_VERSION_MAJOR > 5 ? offsetof(hipDeviceProp_t, gcnArchName) : 1160`
 pub const ARCHITECTURE_IN_ROCM_6: usize = 1160;
+/// `hipErrorInvalidValue`
+pub const INVALID_VALUE: HipStatus = 1;
+/// `sizeof(hipPointerAttribute_t)`
+pub const ATTRIBUTES_BYTES: usize = 32;
+/// `offsetof(hipPointerAttribute_t, device)`
+pub const DEVICE_IN_ATTRIBUTES: usize = 4;
+/// `offsetof(hipPointerAttribute_t, devicePointer)`
+pub const DEVICE_ADDRESS_IN_ATTRIBUTES: usize = 8;
+/// `offsetof(hipPointerAttribute_t, hostPointer)`
+pub const HOST_ADDRESS_IN_ATTRIBUTES: usize = 16;
+/// `offsetof(hipPointerAttribute_t, isManaged)`
+pub const IS_MANAGED_IN_ATTRIBUTES: usize = 24;
 /// `HIPRTC_ERROR_OUT_OF_MEMORY`
 pub const COMPILER_OUT_OF_MEMORY: c_int = 1;
 
@@ -85,6 +99,7 @@ fft_gpu::functions! {
         version = hipRuntimeGetVersion(version: *mut c_int) -> Status;
         current_device = hipGetDevice(device: *mut c_int) -> Status;
         set_device = hipSetDevice(device: c_int) -> Status;
+        locate = hipPointerGetAttributes(attributes: AttributesPlace, address: *const c_void) -> Status;
         copy = hipMemcpyAsync(target: *mut c_void, source: *const c_void, bytes: usize, direction: Direction, stream: Stream) -> Status;
         fill = hipMemsetAsync(target: *mut c_void, byte: c_int, bytes: usize, stream: Stream) -> Status;
     }

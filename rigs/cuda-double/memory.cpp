@@ -45,6 +45,30 @@ CUresult cuMemFreeHost(void *pointer) {
     return release(pointer, true) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
+// An address that it does not know gets zeros, and no error.
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **places,
+                                CUdeviceptr address) {
+    auto found = allocation_at(as_handle<void *>(address));
+    const bool is_on_device = found && found->device != kHost;
+    for (unsigned index = 0; index < count; ++index) {
+        auto &value = *static_cast<unsigned *>(places[index]);
+        switch (attributes[index]) {
+        case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+            value = is_on_device ? CU_MEMORYTYPE_DEVICE : found ? CU_MEMORYTYPE_HOST : 0;
+            break;
+        case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+            value = is_on_device ? found->device : 0;
+            break;
+        case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+            value = 0;
+            break;
+        default:
+            return CUDA_ERROR_INVALID_VALUE;
+        }
+    }
+    return CUDA_SUCCESS;
+}
+
 CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char byte, size_t bytes, CUstream handle) {
     Lock lock(mutex);
     void *target = as_handle<void *>(address);

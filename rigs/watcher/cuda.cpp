@@ -24,11 +24,13 @@ WATCH(creates, cuMemAlloc_v2);
 WATCH(releases, cuMemFree_v2);
 WATCH(creates, cuMemHostAlloc);
 WATCH(releases, cuMemFreeHost);
+WATCH(plain, cuPointerGetAttributes);
 WATCH(plain, cuMemcpyAsync);
 WATCH(plain, cuMemsetD8Async);
 
 WATCH(creates, cuStreamCreate);
 WATCH(releases, cuStreamDestroy_v2);
+WATCH(waits, cuCtxSynchronize);
 WATCH(waits, cuStreamSynchronize);
 WATCH(plain, cuStreamWaitEvent);
 WATCH(plain, cuStreamGetCaptureInfo_v2);

@@ -40,11 +40,13 @@ WATCH(creates, hipMalloc);
 WATCH(releases, hipFree);
 WATCH(creates, hipHostMalloc);
 WATCH(releases, hipHostFree);
+WATCH(plain, hipPointerGetAttributes);
 WATCH(plain, hipMemcpyAsync);
 WATCH(plain, hipMemsetAsync);
 
 WATCH(creates, hipStreamCreateWithFlags);
 WATCH(releases, hipStreamDestroy);
+WATCH(waits, hipDeviceSynchronize);
 WATCH(waits, hipStreamSynchronize);
 WATCH(plain, hipStreamWaitEvent);
 WATCH(plain, hipStreamGetCaptureInfo_v2);

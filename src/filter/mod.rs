@@ -50,14 +50,23 @@ impl Filter {
         descriptor: &Descriptor,
         kernel: Argument<'_>,
     ) -> Result<Self> {
+        // SAFETY: it is only given out once it is prepared.
+        let mut filter = unsafe { Self::without_kernel(device, descriptor) }?;
+        filter.prepare(None, kernel).map(|()| filter)
+    }
+
+    /// For the C library, which commits before it has a kernel.
+    ///
+    /// # Safety
+    /// It does not run until a kernel has been set.
+    #[doc(hidden)]
+    pub unsafe fn without_kernel(device: &Device, descriptor: &Descriptor) -> Result<Self> {
         if !descriptor.kind().is_filter() {
             return Err(Error::invalid("kind", descriptor.kind(), "must be that of a filter"));
         }
         let plan = Plan::new(device.cached_plan(descriptor)?);
         let bytes = plan.inner.preparation.as_ref().map_or(0, |it| it.spectrum_bytes);
-        let mut filter =
-            Self { plan, spectrum: Allocation::workspace(device.default_queue(), bytes)? };
-        filter.prepare(None, kernel).map(|()| filter)
+        Ok(Self { plan, spectrum: Allocation::workspace(device.default_queue(), bytes)? })
     }
 
     /// Replaces the kernel, after the calls that use the old one. It is packed, and has the descriptor's

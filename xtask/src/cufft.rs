@@ -100,6 +100,12 @@ impl Toolkit {
             .build(&self.folder.join("lib"))
     }
 
+    /// Builds the double's watcher in `watched`.
+    fn watcher(&self) -> Result<Variables> {
+        let Self { folder, includes, names, .. } = self;
+        rigs::watcher(&folder.join("watched"), "watcher/cuda.cpp", includes, names, self.double()?)
+    }
+
     /// Runs on whatever is in `libraries`, a folder of this toolkit's.
     fn standing_in(&self, libraries: &str) -> Result<Setting> {
         let search_path = self.search_path(Some(&self.folder.join(libraries)))?;
@@ -121,31 +127,27 @@ pub fn double() -> Result<Variables> {
 }
 
 /// The compiler flags of a C program that calls the double, and the variables with which it also finds
-/// the libraries in `lib`.
-pub fn double_for_c(lib: &Path) -> Result<(Vec<String>, Variables)> {
+/// the libraries in `lib`. If it `is_watched`, anyfft's calls go through the watcher.
+pub fn double_for_c(lib: &Path, is_watched: bool) -> Result<(Vec<String>, Variables)> {
     let toolkit = Toolkit::install(&Options { cuda: Release::Cuda13, conda: false })?;
     let includes = toolkit.includes.iter().map(|folder| format!("-isystem{}", folder.display()));
     let flags = includes.chain([toolkit.double()?.display().to_string()]).collect();
-    let search_path = env::join_paths([lib, &toolkit.folder.join("lib")])?.into();
-    Ok((
-        flags,
-        vec![("LD_LIBRARY_PATH", search_path), ("HIPCPU_DIR", toolkit.folder), rigs::uncached()],
-    ))
+    let (folder, mut variables) =
+        if is_watched { ("watched", toolkit.watcher()?) } else { ("lib", Vec::new()) };
+    let search_path = env::join_paths([lib, &toolkit.folder.join(folder)])?.into();
+    variables.extend([
+        ("LD_LIBRARY_PATH", search_path),
+        ("HIPCPU_DIR", toolkit.folder),
+        rigs::uncached(),
+    ]);
+    Ok((flags, variables))
 }
 
 pub fn accept(options: &Options, runner_arguments: &[String]) -> Result<ExitCode> {
     let toolkit = Toolkit::install(options)?;
-    let Toolkit { folder, includes, names, .. } = &toolkit;
-    bindings::check(Vendor::Nvidia, includes)?;
+    bindings::check(Vendor::Nvidia, &toolkit.includes)?;
 
-    let watched = rigs::watcher(
-        &folder.join("watched"),
-        "watcher/cuda.cpp",
-        includes,
-        names,
-        toolkit.double()?,
-    )?;
-    toolkit.standing_in("watched")?.with(watched).test("faults::cufft")?;
+    toolkit.standing_in("watched")?.with(toolkit.watcher()?).test("faults::cufft")?;
     toolkit.standing_in("lib/but-nvrtc")?.test("real_compilers::nvrtc")?;
     toolkit.standing_in("lib")?.test("installations::cuda::")?;
     if options.conda {

@@ -8,11 +8,13 @@ mod cufft;
 mod docs;
 mod fftw;
 mod fuzz;
+mod hpc;
 mod install;
 mod mpi;
 mod onemkl;
 mod packages;
 mod process;
+mod programs;
 mod python;
 mod references;
 mod rigs;
@@ -72,6 +74,8 @@ enum Subject {
     Fftw(fftw::Options),
     /// The C libraries, under pyFFTW's own tests; the arguments after `--` go to pytest
     Pyfftw,
+    /// Device memory in FFTW's calls, anyfft_mpi.h, the Fortran module and the installed examples
+    Hpc,
     /// The engine and its threads, under ThreadSanitizer and MemorySanitizer
     Sanitizers,
     /// The array functions, beside NumPy, SciPy and oneDNN
@@ -80,7 +84,7 @@ enum Subject {
     Onnx(references::Options),
     /// The Python package, from its wheel and from git, under its own tests and SciPy's
     Python,
-    /// Distributed transforms, beside serial ones, on the CPU and on oneMKL
+    /// Distributed transforms, beside serial ones, on the CPU, oneMKL and the double of CUDA
     Mpi,
     /// The crates, from their packages and from git, in projects outside the checkout
     Packages,
@@ -104,6 +108,7 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Pyfftw => fftw::accept_pyfftw(&runner).map(|()| ExitCode::SUCCESS),
             _ if !runner.is_empty() => bail!("this check does not run the conformance runner"),
             Subject::Fftw(options) => fftw::accept(&options).map(|()| ExitCode::SUCCESS),
+            Subject::Hpc => hpc::accept().map(|()| ExitCode::SUCCESS),
             Subject::Numpy(options) => references::accept_numpy(&options),
             Subject::Onnx(options) => references::accept_onnx(&options),
             Subject::Sanitizers => sanitizers::accept().map(|()| ExitCode::SUCCESS),
@@ -126,7 +131,7 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Cufft(options) => cufft::install(&options),
                 Subject::Rocfft(options) => rocfft::install(&options),
                 Subject::Onemkl(options) => onemkl::install(&options),
-                Subject::Fftw(_) | Subject::Pyfftw => fftw::install(),
+                Subject::Fftw(_) | Subject::Pyfftw | Subject::Hpc => fftw::install(),
                 Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
                 Subject::Mpi => mpi::install(),
                 Subject::Sanitizers | Subject::Python | Subject::Packages | Subject::Docs(_) => {

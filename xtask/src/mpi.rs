@@ -6,8 +6,8 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result, ensure};
 
 use crate::cache::{Variables, debian_packages};
-use crate::onemkl;
 use crate::process::{artifact, cargo, run};
+use crate::{cufft, onemkl};
 
 /// A rank that hangs is a failure too.
 const SECONDS_ALLOWED: &str = "600";
@@ -32,7 +32,9 @@ pub fn install() -> Result<Variables> {
 fn build(kind: &str, name: &str, variables: &Variables) -> Result<PathBuf> {
     let mut build = cargo("build", "fft-mpi");
     artifact(
-        build.args(["--features", "mpi,anyfft/onemkl", kind, name]).envs(variables.clone()),
+        build
+            .args(["--features", "mpi,anyfft/onemkl,anyfft/cufft", kind, name])
+            .envs(variables.clone()),
         name,
     )
 }
@@ -45,7 +47,8 @@ pub fn mpirun(ranks: usize, program: &Path, variables: &Variables) -> Command {
 }
 
 pub fn accept() -> Result<ExitCode> {
-    let variables = [install()?, onemkl::install(&onemkl::Options::default())?].concat();
+    let vendors = [onemkl::install(&onemkl::Options::default())?, cufft::double()?].concat();
+    let variables = [install()?, vendors].concat();
     let (tests, poisson) = (
         build("--test", "ranks", &variables)?,
         build("--example", "distributed_poisson", &variables)?,
@@ -59,7 +62,9 @@ pub fn accept() -> Result<ExitCode> {
 
     let on_cpus = [1, 2, 3, 4, 6].map(|ranks| (ranks, "cpu", "200"));
     let mut totals = [0_usize; 2];
-    for (ranks, backend, cases) in on_cpus.into_iter().chain([(3, "onemkl", "30")]) {
+    for (ranks, backend, cases) in
+        on_cpus.into_iter().chain([(3, "onemkl", "30"), (4, "cufft", "20")])
+    {
         let mut command = mpirun(ranks, &tests, &variables);
         let output = command.arg(cases).env("ANYFFT_BACKEND", backend).output()?;
         let report = String::from_utf8_lossy(&output.stdout);

@@ -106,6 +106,19 @@ pub fn install(options: &Options) -> Result<Variables> {
     Rig::install(options).map(|rig| rig.variables())
 }
 
+/// The compiler flags of a C program that calls the stand-in, and the command that starts `program` on it.
+pub fn stand_in_for_c(program: &Path) -> Result<(Vec<String>, Command)> {
+    let rig = Rig::install(&Options { suite: "trixie".into(), arch: "gfx1100".into() })?;
+    let flags = vec![
+        "-D__HIP_PLATFORM_AMD__".into(),
+        format!("-isystem{}", rig.folder.join("include").display()),
+        rig.folder.join("lib/libamdhip64.so").display().to_string(),
+    ];
+    let mut command = Command::new(in_workspace("rigs/rocfft-on-cpu/run.sh"));
+    command.arg(&rig.folder).arg(program).envs(rig.variables()).env_remove("ROCM_PATH");
+    Ok((flags, command))
+}
+
 pub fn accept(options: &Options, runner_arguments: &[String]) -> Result<ExitCode> {
     let rig = Rig::install(options)?;
     let Rig { folder, includes, .. } = &rig;

@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
-use anyfft::{Descriptor, Device, Hints, OptimizeStrategy, Placement, PlanKind, Precision, Result};
+use anyfft::{Descriptor, Device, Hints, OptimizeStrategy, PlanKind, Precision, Result};
 
-use super::distributed::{Distributed, Ranks, Request, Settings};
+use super::distributed::{Distributed, Request, Settings};
 use super::failure::{complain, note_refusal};
 use super::local::Local;
 use super::plan::Plan;
@@ -16,6 +16,7 @@ use super::wisdom::Wisdom;
 use crate::arrays::Arrays;
 use crate::boundary::contained;
 use crate::process::release;
+use crate::ranks::Ranks;
 
 const DESTROY_INPUT: c_uint = 1;
 const CONSERVE_MEMORY: c_uint = 1 << 2;
@@ -97,10 +98,9 @@ impl Planner {
         ranks: Ranks,
         arrays: Arrays,
     ) -> *mut Plan {
-        let is_in_place = arrays.input[0] == arrays.output[0];
         let settings = Settings {
             precision: self.precision,
-            placement: if is_in_place { Placement::InPlace } else { Placement::OutOfPlace },
+            arrays: [arrays.input[0], arrays.output[0]],
             needs_wisdom: request.flags & WISDOM_ONLY != 0,
             allow: &|descriptor| self.allows(descriptor, request.flags),
             hinted: &|descriptor| self.hinted(descriptor, Storage::Interleaved, request.flags),

@@ -3,9 +3,13 @@
 use std::ffi::c_int;
 use std::time::Duration;
 
-use anyfft::{ArrayType, Descriptor, Error, Extent, Layout, Placement, PlanKind, Result, Window};
+use anyfft::{
+    ArrayType, Descriptor, Error, Extent, Layout, Placement, PlanKind, Response, Result, Window,
+};
+use fft_core::Setting;
 
 use super::codes::{Coded, Direction, Directions, Storage};
+use super::typed_array::Needed;
 
 const DOMAIN: c_int = 200;
 const PRECISION: c_int = 201;
@@ -14,16 +18,22 @@ const R2R_KINDS: c_int = 203;
 const BATCH: c_int = 204;
 const PLACEMENT: c_int = 205;
 const NORM: c_int = 206;
+const KERNEL_LENGTHS: c_int = 207;
+const KERNEL_BATCH: c_int = 208;
 const SIGNAL_STORAGE: c_int = 210;
 const SIGNAL_STRIDES: c_int = 211;
 const SIGNAL_DISTANCES: c_int = 212;
 const SIGNAL_OFFSETS: c_int = 213;
 pub const SIGNAL_EXTENTS: c_int = 214;
+const SIGNAL_SHAPE: c_int = 215;
+const SIGNAL_SIZE: c_int = 216;
 const SPECTRUM_STORAGE: c_int = 220;
 const SPECTRUM_STRIDES: c_int = 221;
 const SPECTRUM_DISTANCES: c_int = 222;
 const SPECTRUM_OFFSETS: c_int = 223;
 pub const SPECTRUM_EXTENTS: c_int = 224;
+const SPECTRUM_SHAPE: c_int = 225;
+const SPECTRUM_SIZE: c_int = 226;
 const DISPOSABLE_INPUT: c_int = 230;
 const HERMITIAN_INPUT: c_int = 231;
 const DIRECTIONS: c_int = 240;
@@ -49,10 +59,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(descriptor: &Descriptor) -> Result<Self> {
-        if descriptor.kind().is_filter() {
-            return Err(Error::unsupported("a filter through anyfft.h"));
-        }
+    pub fn new(descriptor: &Descriptor) -> Self {
         // An inverse drops the promises and the window.
         let (described, forward) = match descriptor.kind().is_inverse() {
             true => (Direction::Backward, descriptor.inverse()),
@@ -64,15 +71,19 @@ impl Settings {
         windows[described as usize] = descriptor.input_window().cloned();
         let (is_disposable, is_hermitian) =
             (descriptor.is_input_disposable(), descriptor.is_input_hermitian());
-        Ok(Self {
+        Self {
             forward,
             scales,
             windows,
             is_disposable,
             is_hermitian,
-            directions: Directions::Both,
+            directions: if descriptor.kind().is_filter() {
+                Directions::Forward
+            } else {
+                Directions::Both
+            },
             described,
-        })
+        }
     }
 
     pub fn descriptor(&self, direction: Direction) -> Descriptor {
@@ -105,6 +116,15 @@ impl Settings {
             BATCH => widened(it.batch_lengths()),
             PLACEMENT => vec![it.placement().encode()],
             NORM => vec![it.normalization().encode()],
+            KERNEL_LENGTHS => widened(&self.filter()?.kernel_shape()),
+            KERNEL_BATCH => widened(&self.filter()?.kernel_batch_lengths()),
+            SIGNAL_SHAPE | SPECTRUM_SHAPE => widened(side.lengths()),
+            SIGNAL_SIZE | SPECTRUM_SIZE => {
+                let is_input = (parameter == SIGNAL_SIZE) == (self.described == Direction::Forward);
+                widened(&[
+                    needed_arrays(&self.descriptor(self.described))?[usize::from(!is_input)].len()
+                ])
+            }
             SIGNAL_STORAGE | SPECTRUM_STORAGE => vec![storage(&side).encode()],
             SIGNAL_STRIDES | SPECTRUM_STRIDES => widened(side.strides()),
             SIGNAL_DISTANCES | SPECTRUM_DISTANCES => widened(side.distances()),
@@ -134,6 +154,27 @@ impl Settings {
         })
     }
 
+    fn filter(&self) -> Result<&Descriptor> {
+        let refusal = || Error::invalid("parameter", "of a kernel", "only a filter has one");
+        Some(&self.forward).filter(|it| it.kind().is_filter()).ok_or_else(refusal)
+    }
+
+    /// These settings with one parameter as it is by default.
+    pub fn without(&self, parameter: c_int) -> Result<Self> {
+        let side = usize::from(parameter >= SPECTRUM_STORAGE);
+        let forward = self.forward.clone();
+        let forward = match parameter {
+            SIGNAL_STRIDES | SPECTRUM_STRIDES => forward.without(Setting::Strides { side }),
+            SIGNAL_DISTANCES | SPECTRUM_DISTANCES => forward.without(Setting::Distances { side }),
+            SIGNAL_OFFSETS | SPECTRUM_OFFSETS => forward.without(Setting::Offsets { side }),
+            EXPECTED_CALLS => forward.without(Setting::ExpectedCalls),
+            MEASURING_LIMIT => forward.without(Setting::MeasuringLimit),
+            KERNEL_BATCH => self.filter()?.clone().kernel_batch([]),
+            _ => return self.with(parameter, &Self::new(&self.whole()).get(parameter)?),
+        };
+        Ok(Self { forward, ..self.clone() })
+    }
+
     /// The forward transform with no extents.
     fn whole(&self) -> Descriptor {
         Descriptor::new(self.forward.kind(), self.forward.precision(), self.forward.lengths())
@@ -145,7 +186,10 @@ impl Settings {
         let (mut settings, it) = (self.clone(), self.forward.clone());
         let is_halved = it.kind() == PlanKind::RealForward;
         settings.forward = match parameter {
-            DOMAIN | PRECISION | LENGTHS => {
+            SIGNAL_SHAPE | SIGNAL_SIZE | SPECTRUM_SHAPE | SPECTRUM_SIZE => {
+                return Err(Error::invalid("parameter", parameter, "follows from the others"));
+            }
+            DOMAIN | PRECISION | LENGTHS | KERNEL_LENGTHS => {
                 return Err(Error::invalid(
                     "parameter",
                     parameter,
@@ -158,6 +202,7 @@ impl Settings {
             BATCH => it.batch_axes(narrowed("batch", values)?),
             PLACEMENT if Placement::decode(one()?)? == Placement::InPlace => it.in_place(),
             PLACEMENT => it.out_of_place(),
+            KERNEL_BATCH => self.filter()?.clone().kernel_batch(narrowed("kernel batch", values)?),
             NORM => it.norm(Coded::decode(one()?)?),
             SIGNAL_STORAGE => it.input_type(array_type(one()?, false)?),
             SIGNAL_STRIDES => it.input_strides(narrowed("strides", values)?),
@@ -175,6 +220,11 @@ impl Settings {
             HERMITIAN_INPUT => {
                 return Ok(Self { is_hermitian: Coded::decode(one()?)?, ..settings });
             }
+            DIRECTIONS
+                if it.kind().is_filter() && Directions::decode(one()?)? != Directions::Forward =>
+            {
+                return Err(Error::invalid("directions", one()?, "a filter only goes forward"));
+            }
             DIRECTIONS => return Ok(Self { directions: Coded::decode(one()?)?, ..settings }),
             THREADS => it.threads(narrowed("threads", &[one()?])?[0]),
             EXPECTED_CALLS => it.expected_calls(narrowed("expected calls", &[one()?])?[0]),
@@ -185,6 +235,37 @@ impl Settings {
         };
         Ok(settings)
     }
+}
+
+/// The input and the output of `descriptor`.
+pub fn needed_arrays(descriptor: &Descriptor) -> Result<[Needed; 2]> {
+    let (bytes, precision) = (descriptor.validate()?.plane_bytes(), descriptor.precision());
+    let sides = [(descriptor.input_layout(), bytes[0]), (descriptor.output_layout(), bytes[1])];
+    Ok(sides.map(|(side, [first, second])| {
+        let is_complex = side.array_type().is_interleaved();
+        let needed = Needed { precision, is_complex, bytes: first.max(second), shape: None };
+        let shape = [descriptor.batch_lengths(), side.lengths()].concat();
+        let steps = [side.distances(), side.strides()].concat();
+        let mut axes = shape.iter().zip(steps).rev().filter(|&(&length, _)| length > 1);
+        let len =
+            axes.try_fold(1, |len, (length, step)| (step == len as isize).then(|| len * length));
+        Needed { shape: (len == Some(needed.len())).then_some(shape), ..needed }
+    }))
+}
+
+/// The kernel of `descriptor`, if it is a filter.
+pub fn needed_kernel(descriptor: &Descriptor) -> Option<Needed> {
+    descriptor.kind().is_filter().then(|| {
+        let is_complex = descriptor.kind() == PlanKind::ComplexFilter
+            || *descriptor.response() == Response::Spectrum;
+        let (precision, shape) = (
+            descriptor.precision(),
+            [descriptor.kernel_batch_lengths(), descriptor.kernel_shape()].concat(),
+        );
+        let bytes =
+            shape.iter().product::<usize>() * (precision.bytes() << usize::from(is_complex));
+        Needed { precision, is_complex, bytes, shape: Some(shape) }
+    })
 }
 
 fn unknown(parameter: c_int) -> Error {

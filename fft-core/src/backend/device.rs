@@ -22,6 +22,18 @@ pub trait Backend {
     fn open(index: usize) -> Result<Self::Device>;
 }
 
+/// Whose memory an address is, as one device sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Location {
+    /// The host's, pinned or not.
+    Host,
+    /// The device's own, or memory that moves to whoever uses it.
+    Own,
+    /// That of the device with this index, of the same backend.
+    Sibling(usize),
+}
+
 /// A place where transforms run. It outlives all that it makes.
 ///
 /// # Safety
@@ -68,6 +80,23 @@ pub unsafe trait Device: Send + Sync + 'static {
     unsafe fn wrap_queue(&self, handle: *mut c_void) -> Result<Self::Queue> {
         let _ = handle;
         Err(Error::unsupported(format!("{} has no native queues", self.info().backend())))
+    }
+
+    /// Whose memory `address` is. It may be any address, and is not read. If a device never says that it is its
+    /// own, FFTW's interface copies every array through the host.
+    fn locate(&self, address: *const u8) -> Result<Location> {
+        let _ = address;
+        Ok(if Self::RUNS_ON_HOST { Location::Own } else { Location::Host })
+    }
+
+    /// Waits for all the work of this process on the device, the program's own too, if the runtime has such a wait.
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The copies between the host and the device so far, if it counts them.
+    fn host_transfers(&self) -> Option<u64> {
+        Self::RUNS_ON_HOST.then_some(0)
     }
 
     /// Builds a plan. `problem` is never empty or composite, and has a precision that the device supports. If a

@@ -36,7 +36,7 @@ mod plan;
 mod queue;
 
 pub use arithmetic::{Arithmetic, Formula, Number, Walk};
-pub use device::{Backend, Device};
+pub use device::{Backend, Device, Location};
 #[doc(hidden)]
 pub use function::HostFunction;
 pub use host::{HostMemory, HostQueue};

@@ -7,6 +7,8 @@ mod filter;
 mod layout;
 mod rearrange;
 mod token;
+mod unset;
 
 pub use fields::{Descriptor, PlanMaker};
 pub use layout::Layout;
+pub use unset::Setting;

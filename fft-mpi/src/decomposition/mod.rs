@@ -8,11 +8,11 @@ mod whole;
 
 use std::fmt;
 
-use anyfft::{Descriptor, Error, Result};
+use anyfft::{Descriptor, Error, MAX_AXES, Result};
 pub(crate) use spread::Spread;
 pub(crate) use stage::Stage;
 pub use whole::Whole;
-pub(crate) use whole::{Axes, Side, members};
+pub(crate) use whole::{Axes, Side, members, with_hints};
 
 use crate::Block;
 
@@ -32,15 +32,18 @@ use crate::Block;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Decomposition {
+    /// If the ranks may share the batch, this and the blocks have it as their first axis.
     pub(crate) whole: Whole,
     pub(crate) stages: Vec<Stage>,
     pub(crate) inputs: Vec<Block>,
     pub(crate) outputs: Vec<Block>,
+    /// The two sides' blocks as users give them.
+    given: [Vec<Block>; 2],
 }
 
 impl Decomposition {
     /// `inputs` and `outputs` have a block for each rank. With no `outputs`, the result stays wherever
-    /// the final stage has it, which spares an exchange.
+    /// the final stage has it, in row-major order, which spares an exchange.
     pub fn new(
         descriptor: &Descriptor,
         inputs: &[Block],
@@ -54,12 +57,47 @@ impl Decomposition {
             let rule = format!("must be as many as the input's, {}", inputs.len());
             return Err(Error::invalid("output blocks", outputs.len(), rule));
         }
-        let input = Spread::checked("input block", inputs, whole.shape(Side::Input))?;
-        let output =
-            outputs.map(|it| Spread::checked("output block", it, whole.shape(Side::Output)));
+        inputs.iter().try_for_each(|block| whole.check(Side::Input, block))?;
+        outputs
+            .unwrap_or_default()
+            .iter()
+            .try_for_each(|block| whole.check(Side::Output, block))?;
+        let rank = whole.shape(Side::Input).len();
+        // A transposed result has every member, unless the program is one that shares them anyway.
+        let can_choose = whole.batch > 1 && rank < MAX_AXES && (outputs.is_some() || rank == 1);
+        let has_members =
+            inputs.iter().chain(outputs.unwrap_or_default()).any(|it| it.members().is_some());
+        let shares_batch = can_choose || has_members && whole.batch > 0;
+        let own_form = |blocks: &[Block]| {
+            Vec::from_iter(blocks.iter().map(|block| match shares_batch {
+                true => block.batched(whole.batch),
+                false => block.without_members(),
+            }))
+        };
+        let (own_inputs, own_outputs) = (own_form(inputs), outputs.map(own_form));
+        let whole = if shares_batch { whole.with_batch_as_axis()? } else { whole };
+
+        let input = Spread::checked("input block", &own_inputs, whole.shape(Side::Input))?;
+        let output = own_outputs
+            .as_ref()
+            .map(|it| Spread::checked("output block", it, whole.shape(Side::Output)));
         let stages = search::cheapest(&whole, input, output.transpose()?);
-        let outputs = outputs.unwrap_or(&stages[stages.len() - 1].after.blocks).to_vec();
-        Ok(Self { whole, stages, inputs: inputs.to_vec(), outputs })
+        let row_major = |block: &Block| Block::new(block.ranges().to_vec());
+        let own_outputs = own_outputs.unwrap_or_else(|| {
+            stages[stages.len() - 1].after.blocks.iter().map(row_major).collect()
+        });
+        let outputs = match outputs {
+            Some(outputs) => outputs.to_vec(),
+            None if shares_batch => own_outputs.iter().map(Block::unbatched).collect(),
+            None => own_outputs.clone(),
+        };
+        Ok(Self {
+            whole,
+            stages,
+            inputs: own_inputs,
+            outputs: own_outputs,
+            given: [inputs.to_vec(), outputs],
+        })
     }
 
     /// How often the data moves between ranks.
@@ -69,7 +107,12 @@ impl Decomposition {
 
     /// Where the result lies, for each rank.
     pub fn output_blocks(&self) -> &[Block] {
-        &self.outputs
+        &self.given[1]
+    }
+
+    /// Where the input lies, for each rank.
+    pub fn input_blocks(&self) -> &[Block] {
+        &self.given[0]
     }
 
     /// The largest block that any rank transforms, over the mean. It is 1 for a perfect balance.

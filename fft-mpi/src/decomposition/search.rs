@@ -7,7 +7,7 @@ use super::grids;
 use super::spread::Spread;
 use super::stage::Stage;
 use super::whole::{Axes, Side, Whole, members};
-use crate::rounds::{CPU_CHUNK_BYTES, rounds};
+use crate::rounds::{CPU_CHUNK_BYTES, Rounds};
 
 // Rough nanoseconds, of a core and of its share of a network. Every rank must reach the same choice,
 // so they are constants, and only exactly rounded arithmetic is done with them.
@@ -129,9 +129,9 @@ impl<'a> Search<'a> {
         let pairs = from.blocks.iter().zip(&to.blocks);
         let moved = pairs.map(|(a, b)| a.len().max(b.len()) - a.overlap(b)).max().unwrap_or(0);
         let peers = to.holders(&from.blocks[0]).count().max(from.holders(&to.blocks[0]).count());
-        let rounds = rounds(self.bytes(from.largest, side) as usize, peers, CPU_CHUNK_BYTES);
+        let rounds = Rounds::new(self.bytes(from.largest, side) as usize, peers, CPU_CHUNK_BYTES);
         let runs = from.largest / from.run().min(to.run()) * self.whole.batch;
-        PER_MESSAGE * (rounds * peers) as f64
+        PER_MESSAGE * (rounds.messages_for_each_peer() * peers) as f64
             + PER_RUN_COPIED * runs as f64
             + PER_BYTE_SENT * self.bytes(moved, side)
             + PER_BYTE_COPIED * self.bytes(from.largest.max(to.largest), side)

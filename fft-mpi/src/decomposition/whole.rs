@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use anyfft::{ArrayType, Descriptor, Error, Placement, PlanKind, Precision, Result};
+use anyfft::{ArrayType, Descriptor, Error, Hints, PlanKind, Precision, Result};
+
+use crate::Block;
 
 /// A set of transform axes, with a bit for each.
 pub(crate) type Axes = u64;
@@ -30,7 +32,9 @@ pub struct Whole {
 }
 
 impl Whole {
-    pub(crate) fn new(descriptor: &Descriptor) -> Result<Self> {
+    /// Its placement is left to the caller.
+    pub fn new(descriptor: &Descriptor) -> Result<Self> {
+        let descriptor = &descriptor.clone().out_of_place();
         descriptor.validate()?;
         if descriptor.kind() == PlanKind::Copy {
             return Err(Error::unsupported("a distributed copy"));
@@ -47,9 +51,8 @@ impl Whole {
         let (kind, precision, lengths) =
             (descriptor.kind(), descriptor.precision(), descriptor.lengths());
         let around = |lengths: &[usize]| [before, lengths, after].concat();
-        if precision == Precision::Half || around(lengths).len() < 2 {
-            let reason =
-                "a distributed transform has two axes or more, in single or double precision";
+        if precision == Precision::Half || around(lengths).len() + usize::from(batch > 1) < 2 {
+            let reason = "a distributed transform has two axes or more, or a batch, in single or double precision";
             return Err(Error::unsupported(reason));
         }
         // This refuses an array with too many axes or bytes.
@@ -60,8 +63,8 @@ impl Whole {
             Descriptor::new(kind, precision, lengths).batch_axes(descriptor.batch_lengths());
         let is_plain =
             kind == PlanKind::Copy || layouts == [plain.input_layout(), plain.output_layout()];
-        if !is_plain || descriptor.placement() == Placement::InPlace {
-            let rule = "must be out of place, and leave the layouts to the blocks";
+        if !is_plain {
+            let rule = "must leave the layouts to the blocks";
             return Err(Error::invalid("descriptor", descriptor, rule));
         }
         Ok(Self {
@@ -71,6 +74,25 @@ impl Whole {
             shapes: layouts.each_ref().map(|layout| around(layout.lengths())),
             types: layouts.map(|layout| layout.array_type()),
         })
+    }
+
+    /// The same with its batch as a first axis, along which blocks can be cut like along any other.
+    pub(crate) fn with_batch_as_axis(&self) -> Result<Self> {
+        Self::within(&self.descriptor.clone().batch(1), &[self.batch], &[])
+    }
+
+    /// Refuses a block that does not lie within a side, and within the batch.
+    pub(crate) fn check(&self, side: Side, block: &Block) -> Result<()> {
+        let name = ["input block", "output block"][side as usize];
+        block.check(name, self.shape(side))?;
+        match block.members().filter(|members| members.end > self.batch) {
+            Some(_) => Err(Error::invalid(
+                name,
+                block,
+                format!("must lie within the batch of {}", self.batch),
+            )),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn shape(&self, side: Side) -> &[usize] {
@@ -129,15 +151,11 @@ impl Whole {
         let kinds = Vec::from_iter(
             members(axes).filter_map(|it| whole.r2r_kinds().get(it - self.first).copied()),
         );
-        let hints = whole.hints();
         let part = Descriptor::new(kind, whole.precision(), lengths)
             .with_r2r_kinds(kinds)
             .norm(whole.normalization())
-            .scale(if has_last { whole.scale_factor() } else { 1.0 })
-            .threads(hints.threads())
-            .optimize(hints.optimize());
-        let part = hints.expected_calls().into_iter().fold(part, Descriptor::expected_calls);
-        hints.measuring_limit().into_iter().fold(part, Descriptor::measuring_limit)
+            .scale(if has_last { whole.scale_factor() } else { 1.0 });
+        with_hints(part, whole.hints())
     }
 
     /// A copy of the side's elements, with no axes yet.
@@ -147,6 +165,13 @@ impl Whole {
         let copy = Descriptor::new(PlanKind::Copy, self.descriptor.precision(), []);
         copy.input_type(array).output_type(array).threads(self.descriptor.hints().threads())
     }
+}
+
+pub(crate) fn with_hints(descriptor: Descriptor, hints: Hints) -> Descriptor {
+    let descriptor = descriptor.threads(hints.threads()).optimize(hints.optimize());
+    let descriptor =
+        hints.expected_calls().into_iter().fold(descriptor, Descriptor::expected_calls);
+    hints.measuring_limit().into_iter().fold(descriptor, Descriptor::measuring_limit)
 }
 
 /// All that the ranks must agree on. Hints may differ.

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use anyfft::backend::{HostMemory, Memory};
-use anyfft::{Buffer, Descriptor, Device, Error, Plan, Result};
+use anyfft::{Buffer, Descriptor, Device, Error, Event, PinnedBuffer, Plan, Queue, Result};
 
 use super::transport::{Transport, Way};
 use crate::program::{Area, Message, Program, Round, Spot, Task};
 
 pub(super) struct Engine {
-    device: Device,
+    queue: Queue,
+    runs_on_host: bool,
     program: Program,
     /// One for each task, in the order in which they run.
     pub plans: Vec<Plan>,
@@ -18,7 +18,7 @@ pub(super) struct Engine {
     /// Shared by the plans, which run one at a time.
     workspace: Buffer<u8>,
     /// For an MPI that cannot reach the device: a round's sends, and its receives, for two rounds.
-    staging: Option<[[HostMemory; 2]; 2]>,
+    staging: Option<[[PinnedBuffer<u8>; 2]; 2]>,
     pub bytes: usize,
 }
 
@@ -69,11 +69,12 @@ impl Engine {
             program.exchanges.iter().flatten().map(bytes).max().unwrap_or(0)
         };
         let sizes = [most(|round| &round.sends), most(|round| &round.receives)];
-        let pair = || Result::Ok([HostMemory::new(sizes[0])?, HostMemory::new(sizes[1])?]);
+        let pair = || Result::Ok([device.pinned_zeros(sizes[0])?, device.pinned_zeros(sizes[1])?]);
         let is_staged = !device.runs_on_host() && !is_gpu_aware;
         let staging = if is_staged { Some([pair()?, pair()?]) } else { None };
         let bytes = program.sizes.values().sum::<usize>() + workspace.len();
-        Ok(Self { device: device.clone(), program, plans, areas, workspace, staging, bytes })
+        let (queue, runs_on_host) = (device.create_queue()?, device.runs_on_host());
+        Ok(Self { queue, runs_on_host, program, plans, areas, workspace, staging, bytes })
     }
 
     /// After a failure it computes no more, but still sends and receives, so that no rank hangs.
@@ -87,59 +88,70 @@ impl Engine {
         input: *mut u8,
         output: *mut u8,
     ) -> Result<()> {
-        let Self { device, program, plans, areas, workspace, staging, .. } = self;
+        let Self { queue, runs_on_host, program, plans, areas, workspace, staging, .. } = self;
         let address = |Spot { area, offset }| match area {
             Area::Input => input.wrapping_add(offset),
             Area::Output => output.wrapping_add(offset),
             _ => areas[&area].address().wrapping_add(offset),
         };
-        let stage =
-            |turn: usize, way: Way| staging.as_ref().map(|it| it[turn][way as usize].address());
-        let mut local = Local { device, plans: plans.iter(), workspace, outcome: Ok(()) };
+        let stages = staging
+            .as_mut()
+            .map(|turns| turns.each_mut().map(|ways| ways.each_mut().map(PinnedBuffer::address)));
+        let staged = |messages, turn: usize, way: Way| {
+            posted(messages, stages.map(|it| it[turn][way as usize]))
+        };
+        let mut local = Local { queue, plans: plans.iter(), workspace, outcome: Ok(()) };
         for (turn, starting, ending) in
             program.exchanges.iter().flat_map(|rounds| overlapped(rounds))
         {
             // SAFETY: a program keeps within its areas, and writes no input that it still needs. Rounds that overlap have
-            // different buffers and different parts of the target, and each is waited for before the next
-            // that has its turn, or the next exchange, starts.
+            // different buffers and different parts of the target. A round's messages start only once the device's
+            // earlier work on their memory has ended, and are waited for before any later work on it is submitted.
             unsafe {
                 if let Some(round) = starting {
-                    for (Message { peer, spot, bytes }, staged) in
-                        posted(&round.receives, stage(turn, Way::Receive))
-                    {
-                        let data = staged.unwrap_or(address(spot));
-                        ranks.start(turn, Way::Receive, peer, data, bytes);
+                    let start = |ranks: &mut dyn Transport, way, messages| {
+                        for (Message { peer, spot, bytes }, host) in staged(messages, turn, way) {
+                            ranks.start(turn, way, peer, host.unwrap_or(address(spot)), bytes);
+                        }
+                    };
+                    let earlier = local.mark();
+                    local.submit(&round.before_sending, address);
+                    local.copy(staged(&round.sends, turn, Way::Send), Way::Send, address);
+                    let packed = local.mark();
+                    local.wait(earlier);
+                    start(ranks, Way::Receive, &round.receives);
+                    // Most MPIs move large messages only from within their own calls, so the host spends the device's
+                    // time there. On the CPU that time is over already, and sending first keeps the peers from waiting.
+                    if !*runs_on_host {
+                        ranks.wait(1 - turn);
                     }
-                    local.run(&round.before_sending, address);
-                    for (Message { peer, spot, bytes }, staged) in
-                        posted(&round.sends, stage(turn, Way::Send))
-                    {
-                        staged.inspect(|&host| local.download(address(spot), host, bytes));
-                        let data = staged.unwrap_or(address(spot));
-                        ranks.start(turn, Way::Send, peer, data, bytes);
-                    }
-                    local.run(&round.after_sending, address);
+                    local.wait(packed);
+                    start(ranks, Way::Send, &round.sends);
+                    local.submit(&round.after_sending, address);
                 }
                 if let Some(round) = ending {
                     ranks.wait(1 - turn);
-                    for (Message { spot, bytes, .. }, staged) in
-                        posted(&round.receives, stage(1 - turn, Way::Receive))
-                    {
-                        staged.inspect(|&host| local.upload(host, address(spot), bytes));
-                    }
-                    local.run(&round.after_receiving, address);
+                    local.copy(
+                        staged(&round.receives, 1 - turn, Way::Receive),
+                        Way::Receive,
+                        address,
+                    );
+                    local.submit(&round.after_receiving, address);
                 }
             }
         }
         // SAFETY: as above, and every message has arrived.
-        unsafe { local.run(program.ending.as_slice(), address) };
-        local.outcome
+        unsafe { local.submit(program.ending.as_slice(), address) };
+        // Even after a failure, nothing may be left running on the caller's arrays.
+        let mut ended = Ok(());
+        attempt(&mut ended, || queue.synchronize());
+        local.outcome.and(ended)
     }
 }
 
-/// The work on the device, which stops at its first failure. Each call returns when its work is done.
+/// The work on the device, which stops at its first failure.
 struct Local<'a> {
-    device: &'a Device,
+    queue: &'a Queue,
     plans: std::slice::Iter<'a, Plan>,
     workspace: &'a mut Buffer<u8>,
     outcome: Result<()>,
@@ -148,33 +160,43 @@ struct Local<'a> {
 impl Local<'_> {
     /// # Safety
     /// They are the next tasks in order, and `address` gives memory that suits them.
-    unsafe fn run(&mut self, tasks: &[Task], address: impl Fn(Spot) -> *mut u8) {
+    unsafe fn submit(&mut self, tasks: &[Task], address: impl Fn(Spot) -> *mut u8) {
         for (task, plan) in tasks.iter().zip(&mut self.plans) {
-            let call = plan.with_workspace(self.workspace);
+            let call = plan.on(self.queue).with_workspace(self.workspace);
             let (from, to) = (address(task.from), address(task.to));
             // SAFETY: the caller vouches for the memory.
             attempt(&mut self.outcome, || unsafe { call.execute_raw([from; 2], [to; 2]) });
         }
     }
 
+    /// Submits the copy of each message that has a place on the host: to there if it is sent, and else from there.
+    ///
     /// # Safety
-    /// Both hold `bytes`, and nothing else is using the host's.
-    unsafe fn download(&mut self, device: *mut u8, host: *mut u8, bytes: usize) {
-        // SAFETY: the caller vouches for both.
-        attempt(&mut self.outcome, || unsafe {
-            self.device
-                .wrap_buffer(device, bytes)?
-                .read(std::slice::from_raw_parts_mut(host, bytes))
-        });
+    /// Both places hold the message, and MPI is using neither.
+    unsafe fn copy(
+        &mut self,
+        messages: impl Iterator<Item = (Message, Option<*mut u8>)>,
+        way: Way,
+        address: impl Fn(Spot) -> *mut u8,
+    ) {
+        for (Message { spot, bytes, .. }, host) in messages {
+            let Some(host) = host else { return };
+            // SAFETY: the caller vouches for both.
+            attempt(&mut self.outcome, || unsafe {
+                self.queue.start_raw_copy(host, address(spot), bytes, way == Way::Receive)
+            });
+        }
     }
 
-    /// # Safety
-    /// Both hold `bytes`, and nothing else is using either.
-    unsafe fn upload(&mut self, host: *const u8, device: *mut u8, bytes: usize) {
-        // SAFETY: the caller vouches for both.
-        attempt(&mut self.outcome, || unsafe {
-            self.device.wrap_buffer(device, bytes)?.write(std::slice::from_raw_parts(host, bytes))
-        });
+    /// The end of the work so far, unless it has failed.
+    fn mark(&mut self) -> Option<Event> {
+        let mut event = None;
+        attempt(&mut self.outcome, || self.queue.record().map(|it| event = Some(it)));
+        event
+    }
+
+    fn wait(&mut self, mark: Option<Event>) {
+        attempt(&mut self.outcome, || mark.as_ref().map_or(Ok(()), Event::wait));
     }
 }
 

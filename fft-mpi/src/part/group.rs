@@ -55,8 +55,21 @@ impl Group {
         self.0.minimum(is_so.into()) == 1
     }
 
+    /// The least of every rank's number.
+    pub fn minimum(&self, own: i32) -> i32 {
+        self.0.minimum(own)
+    }
+
+    /// Refuses, on this rank alone, a `text` that is not rank 0's.
+    pub fn compare(&self, field: &'static str, text: &str) -> Result<()> {
+        match self.broadcast(0, text) {
+            roots if roots == text => Ok(()),
+            roots => Err(Error::invalid(field, text, format!("rank 0 has {roots}"))),
+        }
+    }
+
     /// The `text` of `root`.
-    pub(super) fn broadcast(&self, root: usize, text: &str) -> String {
+    fn broadcast(&self, root: usize, text: &str) -> String {
         let (mut len, mut bytes) = (text.len(), text.as_bytes().to_vec());
         self.0.broadcast(root, bytes_of_mut(&mut len));
         bytes.resize(len, 0);

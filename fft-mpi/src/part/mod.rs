@@ -2,14 +2,17 @@
 
 mod devices;
 mod engine;
+mod filter;
 mod group;
 mod transport;
 
+use std::ops::Range;
 use std::slice;
 
-use anyfft::{Descriptor, Device, Error, Placement, Result};
+use anyfft::{Buffer, Descriptor, Device, Placement, Result};
 pub use devices::device_in_turn;
 use engine::Engine;
+pub use filter::FilterPart;
 pub use group::Group;
 pub use transport::{Transport, Way};
 
@@ -21,12 +24,21 @@ use crate::{Block, Decomposition};
 /// A GPU needs more work in each call than a cache holds.
 const GPU_CHUNK_BYTES: usize = 32 << 20;
 
+/// A rank's input or output.
+#[derive(Clone, Copy)]
+pub struct Array {
+    /// That of an empty block may be anything.
+    pub address: *mut u8,
+    /// Whether it is in the device's memory, and not only in the host's.
+    pub is_resident: bool,
+}
+
 /// Each call that takes a group is collective, and gives every rank the same error.
 pub struct Part {
     pub(crate) decomposition: Decomposition,
     pub(crate) device: Device,
     pub(crate) rank: usize,
-    pub(crate) is_gpu_aware: bool,
+    is_gpu_aware: bool,
     /// Whether any rank's device has memory of its own.
     has_gpu: bool,
     engine: Option<(Placement, Engine)>,
@@ -41,14 +53,10 @@ impl Part {
         (input, output): (&Block, Option<&Block>),
     ) -> Result<Self> {
         let meaning = format!("{}{whole}", if output.is_some() { "" } else { "transposed " });
-        let roots = group.broadcast(0, &meaning);
-        group.agree(if meaning == roots {
-            input.check("input block", whole.shape(Side::Input)).and_then(|()| {
-                output.map_or(Ok(()), |it| it.check("output block", whole.shape(Side::Output)))
-            })
-        } else {
-            Err(Error::invalid("transform", meaning, format!("rank 0 has {roots}")))
-        })?;
+        let checked = (group.compare("transform", &meaning))
+            .and_then(|()| whole.check(Side::Input, input))
+            .and_then(|()| output.map_or(Ok(()), |output| whole.check(Side::Output, output)));
+        group.agree(checked)?;
 
         let (inputs, outputs) = (gather(group, input), output.map(|output| gather(group, output)));
         let decomposition = group.agree(Decomposition::of(whole, &inputs, outputs.as_deref()))?;
@@ -57,7 +65,7 @@ impl Part {
             decomposition,
             device: device.clone(),
             rank: group.rank(),
-            is_gpu_aware: false,
+            is_gpu_aware: std::env::var("ANYFFT_MPI_GPU_AWARE").is_ok_and(|it| it.trim() == "1"),
             has_gpu,
             engine: None,
         })
@@ -66,6 +74,20 @@ impl Part {
     /// Which ranks do what.
     pub fn decomposition(&self) -> &Decomposition {
         &self.decomposition
+    }
+
+    /// This rank's input block, and its output block.
+    pub fn blocks(&self) -> [&Block; 2] {
+        [self.decomposition.input_blocks(), self.decomposition.output_blocks()]
+            .map(|it| &it[self.rank])
+    }
+
+    /// Hands MPI the device's own addresses, from its next preparation on.
+    ///
+    /// # Safety
+    /// The MPI library can read and write the device's memory.
+    pub unsafe fn make_gpu_aware(&mut self) {
+        self.is_gpu_aware = true;
     }
 
     /// What [`prepare`](Self::prepare) would plan.
@@ -94,10 +116,9 @@ impl Part {
         Program::new(&self.decomposition, self.rank, chunk_bytes, self.actual(placement))
     }
 
-    /// Arrays on another device are copies, and an empty one shares nothing.
+    /// An empty array shares nothing.
     fn actual(&self, placement: Placement) -> Placement {
-        let can_share = self.device.runs_on_host() && !self.array_bytes().contains(&0);
-        if can_share { placement } else { Placement::OutOfPlace }
+        if self.array_bytes().contains(&0) { Placement::OutOfPlace } else { placement }
     }
 
     /// Its arrays, message buffers and workspace.
@@ -115,67 +136,73 @@ impl Part {
         })
     }
 
-    /// Runs on the device's memory, if every rank is `ready`, and then calls `finish`.
+    /// Runs if every rank is `ready`. Arrays that are not resident go through copies on the device. Before the result
+    /// leaves the device, `finish` is given its address there.
     ///
     /// # Safety
-    /// `group` is the one that it was made with. If it is `ready`, the addresses are those of the rank's
-    /// blocks, which nothing else writes, and nothing else reads the output. They are apart, or are equal
-    /// on the host.
-    pub(crate) unsafe fn run(
+    /// `group` is the one that it was made with. If it is `ready`, the arrays are the rank's blocks. Earlier work on them
+    /// has ended, nothing else writes them, and nothing else reads the output. They are apart, or start at one address.
+    pub unsafe fn run(
         &mut self,
         group: &mut Group,
         ready: Result<()>,
-        [input, output]: [*mut u8; 2],
-        finish: impl FnOnce() -> Result<()>,
+        [input, output]: [Array; 2],
+        finish: impl FnOnce(*mut u8) -> Result<()>,
     ) -> Result<()> {
-        let placement = if input == output { Placement::InPlace } else { Placement::OutOfPlace };
-        group.agree(ready.and_then(|()| self.prepare(placement)))?;
-        let (_, engine) = self.engine.as_mut().expect("it is prepared");
-        // SAFETY: the caller vouches for the blocks, and the engine is for their placement.
-        let outcome = unsafe { engine.run(group.transport(), input, output) };
-        group.agree(outcome.and_then(|()| finish()))
-    }
-
-    /// Runs on the host's memory, through copies if the device has memory of its own.
-    ///
-    /// # Safety
-    /// The same, and the addresses are the host's.
-    pub unsafe fn run_on_host(
-        &mut self,
-        group: &mut Group,
-        ready: Result<()>,
-        [input, output]: [*mut u8; 2],
-    ) -> Result<()> {
-        let ([input_bytes, output_bytes], device) = (self.array_bytes(), self.device.clone());
-        // An empty block's address may be null.
-        let start = |address, bytes| if bytes == 0 { std::ptr::dangling_mut() } else { address };
-        let mut copies = None;
-        let ready = ready.and_then(|()| {
-            if !device.runs_on_host() {
+        let is_in_place = input.address == output.address;
+        let placement = if is_in_place { Placement::InPlace } else { Placement::OutOfPlace };
+        let [input_bytes, output_bytes] = self.array_bytes();
+        let copy = |array: Array, bytes: usize| {
+            let is_needed = !array.is_resident && !self.device.runs_on_host() && bytes > 0;
+            is_needed.then(|| self.device.zeros::<u8>(bytes)).transpose()
+        };
+        let copies = ready.and_then(|()| {
+            let mut source =
+                copy(input, if is_in_place { input_bytes.max(output_bytes) } else { input_bytes })?;
+            if let Some(source) = source.as_mut().filter(|_| input_bytes > 0) {
                 // SAFETY: the caller vouches for it.
-                let held = unsafe { slice::from_raw_parts(start(input, input_bytes), input_bytes) };
-                copies = Some([device.upload(held)?, device.zeros::<u8>(output_bytes)?]);
+                source
+                    .view_mut(..input_bytes)?
+                    .write(unsafe { slice::from_raw_parts(input.address, input_bytes) })?;
             }
-            Ok(())
+            Ok((source, copy(output, if is_in_place { 0 } else { output_bytes })?))
         });
-        let arrays =
-            copies.as_ref().map_or([input, output], |it| it.each_ref().map(|it| it.address()));
-        // SAFETY: the caller vouches for its own arrays, and copies are ours alone.
-        unsafe {
-            self.run(group, ready, arrays, || {
-                copies.as_ref().map_or(Ok(()), |[_, result]| {
-                    result
-                        .read(slice::from_raw_parts_mut(start(output, output_bytes), output_bytes))
-                })
-            })
-        }
+        let (source, target) =
+            group.agree(copies.and_then(|it| self.prepare(placement).map(|()| it)))?;
+        let target = if is_in_place { &source } else { &target };
+        let address = |copy: &Option<Buffer<u8>>, array: Array| {
+            copy.as_ref().map_or(array.address, Buffer::address)
+        };
+        let (from, to) = (address(&source, input), address(target, output));
+
+        let (_, engine) = self.engine.as_mut().expect("it is prepared");
+        // SAFETY: the caller vouches for its own arrays, copies are ours alone, and the engine is for their placement.
+        let outcome = unsafe { engine.run(group.transport(), from, to) };
+        group.agree(outcome.and_then(|()| finish(to)).and_then(|()| match target {
+            Some(target) if output_bytes > 0 => {
+                // SAFETY: the caller vouches for it.
+                target
+                    .view(..output_bytes)?
+                    .read(unsafe { slice::from_raw_parts_mut(output.address, output_bytes) })
+            }
+            _ => Ok(()),
+        }))
     }
 }
 
 /// Every rank's block. Only this rank's has its layout, which is nobody else's concern.
 fn gather(group: &Group, own: &Block) -> Vec<Block> {
-    let ends = Vec::from_iter(own.ranges().iter().flat_map(|range| [range.start, range.end]));
-    let block = |ends: &[usize]| Block::new(ends.chunks(2).map(|ends| ends[0]..ends[1]));
+    const EVERY_MEMBER: Range<usize> = 0..usize::MAX;
+    let ranges = [&[own.members().unwrap_or(EVERY_MEMBER)], own.ranges()].concat();
+    let ends = Vec::from_iter(ranges.iter().flat_map(|range| [range.start, range.end]));
+    let block = |ends: &[usize]| {
+        let block = Block::new(ends[2..].chunks(2).map(|ends| ends[0]..ends[1]));
+        if (ends[0]..ends[1]) == EVERY_MEMBER {
+            block
+        } else {
+            block.with_members(ends[0]..ends[1])
+        }
+    };
     let mut blocks = Vec::from_iter(group.gather(&ends).chunks(ends.len()).map(block));
     blocks[group.rank()] = own.clone();
     blocks

@@ -1,13 +1,13 @@
 //! A distributed transform that is ready to run.
 
-use std::any::type_name;
 use std::fmt;
 
-use anyfft::{Buffer, Element, Error, Result};
+use anyfft::{Buffer, Element, Error, Placement, Result};
 
+use super::arguments::{Argument, Parameter};
 use super::communicator::check_running;
 use crate::decomposition::Side;
-use crate::part::{Group, Part};
+use crate::part::{Array, Group, Part};
 use crate::{Block, Decomposition};
 
 /// One rank's part of a distributed transform, from a [`Planner`](super::Planner).
@@ -15,6 +15,7 @@ use crate::{Block, Decomposition};
 /// Running it is collective, and every rank gets the same error. So is dropping it, while MPI runs.
 pub struct Plan {
     pub(super) part: Part,
+    pub(super) placement: Placement,
     pub(super) group: Group,
 }
 
@@ -23,11 +24,8 @@ impl Plan {
     /// memory of its own, both are copied through buffers that the call allocates. If a device fails,
     /// what `output` holds is unspecified.
     pub fn execute<I: Element, O: Element>(&mut self, input: &[I], output: &mut [O]) -> Result<()> {
-        check_running()?;
-        let ready = self.check::<I, O>(input.len(), output.len());
-        let arrays = [input.as_ptr().cast_mut().cast(), output.as_mut_ptr().cast()];
-        // SAFETY: they are checked and borrowed, and an input that is apart is only read.
-        unsafe { self.part.run_on_host(&mut self.group, ready, arrays) }
+        let [from, to] = self.parameters();
+        self.run_apart([from.slice(input), to.slice(&raw mut *output)])
     }
 
     /// The same, on buffers of the plan's device. It returns when the result is there.
@@ -36,38 +34,39 @@ impl Plan {
         input: &Buffer<I>,
         output: &mut Buffer<O>,
     ) -> Result<()> {
-        check_running()?;
-        let own = &self.part.device;
-        let ready = match own.owns(input) && own.owns(output) {
-            true => self.check::<I, O>(input.len(), output.len()),
-            false => {
-                Err(Error::invalid("buffers", "another device's", format!("must come from {own}")))
-            }
-        };
-        let ready = ready.and_then(|()| input.wait()).and_then(|()| output.wait());
-        let arrays = [input.address().cast(), output.address().cast()];
-        // SAFETY: they are checked and borrowed, and earlier work on them has ended.
-        unsafe { self.part.run(&mut self.group, ready, arrays, || Ok(())) }
+        let [from, to] = self.parameters();
+        self.run_apart([from.buffer(input), to.buffer(output)])
+    }
+
+    /// Runs a plan whose descriptor is [in place](anyfft::Descriptor::in_place). Each block starts at the start of `data`, which
+    /// may have the element type of either side. A real block's rows are not padded.
+    pub fn execute_in_place<E: Element>(&mut self, data: &mut [E]) -> Result<()> {
+        self.run_in_place(self.parameter_for::<E>().slice(&raw mut *data))
+    }
+
+    /// The same, on a buffer of the plan's device.
+    pub fn execute_in_place_on_device<E: Element>(&mut self, data: &mut Buffer<E>) -> Result<()> {
+        self.run_in_place(self.parameter_for::<E>().buffer(data))
     }
 
     /// The part of the input that this rank holds.
     pub fn input_block(&self) -> &Block {
-        &self.part.decomposition.inputs[self.part.rank]
+        self.part.blocks()[0]
     }
 
     /// The part of the output that this rank gets.
     pub fn output_block(&self) -> &Block {
-        &self.part.decomposition.outputs[self.part.rank]
+        self.part.blocks()[1]
     }
 
-    /// The elements that this rank's input must hold.
+    /// The elements that this rank's input must hold. In place, that is the whole shared array.
     pub fn input_len(&self) -> usize {
-        self.input_block().stored_len().saturating_mul(self.part.decomposition.whole.batch)
+        self.parameters()[0].len()
     }
 
-    /// The elements that this rank's output must hold.
+    /// The elements that this rank's output must hold. In place, that is the whole shared array.
     pub fn output_len(&self) -> usize {
-        self.output_block().stored_len().saturating_mul(self.part.decomposition.whole.batch)
+        self.parameters()[1].len()
     }
 
     /// The arrays, message buffers and workspace that it keeps on the device.
@@ -80,38 +79,43 @@ impl Plan {
         &self.part.decomposition
     }
 
-    fn check<I: Element, O: Element>(&self, input_len: usize, output_len: usize) -> Result<()> {
-        self.check_side::<I>(Side::Input, ["input", "input length"], input_len, self.input_len())?;
-        self.check_side::<O>(
-            Side::Output,
-            ["output", "output length"],
-            output_len,
-            self.output_len(),
+    fn parameters(&self) -> [Parameter<'_>; 2] {
+        let sides = [Side::Input, Side::Output].map(|side| Parameter::of(&self.part, side));
+        let bytes = sides[0].bytes.max(sides[1].bytes);
+        sides.map(|side| {
+            if self.placement == Placement::InPlace { Parameter { bytes, ..side } } else { side }
+        })
+    }
+
+    fn parameter_for<E: Element>(&self) -> Parameter<'_> {
+        let [input, output] = self.parameters();
+        if output.takes::<E>() { output } else { input }
+    }
+
+    fn run_apart(&mut self, [input, output]: [Argument; 2]) -> Result<()> {
+        self.run(
+            Placement::OutOfPlace,
+            input.verdict.and(output.verdict),
+            [input.array, output.array],
         )
     }
 
-    fn check_side<E: Element>(
-        &self,
-        side: Side,
-        [name, length_name]: [&'static str; 2],
-        len: usize,
-        needed: usize,
-    ) -> Result<()> {
-        let whole = &self.part.decomposition.whole;
-        let (precision, is_complex) = (whole.descriptor.precision(), whole.is_complex(side));
-        if (E::PRECISION, E::IS_COMPLEX) != (precision, is_complex) {
-            let numbers = if is_complex { "complex" } else { "real" };
-            let rule = format!("the plan takes {numbers} numbers in {precision} precision");
-            return Err(Error::invalid(name, type_name::<E>(), rule));
-        }
-        if len < needed {
-            return Err(Error::invalid(
-                length_name,
-                len,
-                format!("the block needs {needed} elements"),
-            ));
-        }
-        Ok(())
+    fn run_in_place(&mut self, data: Argument) -> Result<()> {
+        self.run(Placement::InPlace, data.verdict, [data.array; 2])
+    }
+
+    /// The arrays are borrowed for this call, exclusively if it writes them, and `verdict` is that of their checks.
+    fn run(&mut self, placement: Placement, verdict: Result<()>, arrays: [Array; 2]) -> Result<()> {
+        check_running()?;
+        let ready = match (placement == self.placement, self.placement) {
+            (true, _) => verdict,
+            (_, Placement::InPlace) => {
+                Err(Error::invalid("call", "out of place", "the plan is in place"))
+            }
+            _ => Err(Error::invalid("call", "in place", "the plan is out of place")),
+        };
+        // SAFETY: they are checked and borrowed, and an input that is apart is only read.
+        unsafe { self.part.run(&mut self.group, ready, arrays, |_| Ok(())) }
     }
 }
 

@@ -1,13 +1,13 @@
 //! Making a plan among the ranks of a communicator.
 
-use anyfft::{Descriptor, Device, Placement, Result};
+use anyfft::{Descriptor, Device, Result};
 use mpi::traits::Communicator;
 
-use super::Plan;
 use super::communicator::{group_and_local_rank, group_of};
+use super::{Filter, Plan};
 use crate::Block;
 use crate::decomposition::Whole;
-use crate::part::{Part, device_in_turn};
+use crate::part::{FilterPart, Part, device_in_turn};
 
 /// Makes distributed plans. Its calls are collective: every rank makes them, and all get the same error.
 ///
@@ -43,7 +43,8 @@ impl<'a, C: Communicator> Planner<'a, C> {
         Self { communicator, device, is_gpu_aware: false }
     }
 
-    /// Hands MPI the device's own addresses. Otherwise messages go through the host's memory.
+    /// Hands MPI the device's own addresses. Otherwise messages go through the host's memory, unless
+    /// `ANYFFT_MPI_GPU_AWARE` is 1.
     ///
     /// # Safety
     /// The MPI library can read and write the device's memory.
@@ -63,6 +64,22 @@ impl<'a, C: Communicator> Planner<'a, C> {
         self.plan_to(descriptor, input, None)
     }
 
+    /// Plans a [filter](Descriptor::filter) whose response is a spectrum, which is [set](Filter::set_spectrum) afterwards.
+    pub fn filter(&self, descriptor: &Descriptor, input: &Block, output: &Block) -> Result<Filter> {
+        let group = group_of(self.communicator)?;
+        let mut part = FilterPart::new(&group, self.device, descriptor, [input, output])?;
+        part.parts.iter_mut().for_each(|part| self.configure(part));
+        group.agree(part.prepare())?;
+        Ok(Filter { part, group })
+    }
+
+    fn configure(&self, part: &mut Part) {
+        if self.is_gpu_aware {
+            // SAFETY: the caller of `gpu_aware` has vouched for it.
+            unsafe { part.make_gpu_aware() };
+        }
+    }
+
     fn plan_to(
         &self,
         descriptor: &Descriptor,
@@ -72,9 +89,10 @@ impl<'a, C: Communicator> Planner<'a, C> {
         let group = group_of(self.communicator)?;
         let whole = group.agree(Whole::new(descriptor))?;
         let mut part = Part::new(&group, self.device, whole, (input, output))?;
-        part.is_gpu_aware = self.is_gpu_aware;
-        group.agree(part.prepare(Placement::OutOfPlace))?;
-        Ok(Plan { part, group })
+        self.configure(&mut part);
+        let placement = descriptor.placement();
+        group.agree(part.prepare(placement))?;
+        Ok(Plan { part, placement, group })
     }
 }
 

@@ -8,14 +8,14 @@ use std::cmp::Reverse;
 use crate::Block;
 use crate::block::share;
 use crate::decomposition::{Axes, Spread};
-use crate::rounds::{ROUNDS_TO_SPARE_MEMORY, rounds};
+use crate::rounds::{ROUNDS_TO_SPARE_MEMORY, Rounds};
 
 /// A chunk that is narrower along the fastest axis would waste most of each cache line and vector.
 const LEAST_COLUMNS: usize = 16;
 
 /// How the blocks of one exchange are cut. Every rank finds the same.
 pub(super) struct Chunks {
-    pub rounds: usize,
+    pub rounds: Rounds,
     transformed: Axes,
     local_in_target: Axes,
 }
@@ -31,16 +31,21 @@ impl Chunks {
     ) -> Self {
         let largest = from.blocks.iter().max_by_key(|block| block.len());
         let peers = largest.map_or(0, |block| to.holders(block).count());
-        Self { rounds: rounds(bytes, peers, chunk_bytes), transformed, local_in_target: to.local }
+        Self {
+            rounds: Rounds::new(bytes, peers, chunk_bytes),
+            transformed,
+            local_in_target: to.local,
+        }
     }
 
     /// The chunk of a batched `block` in one round. It may be empty.
     pub fn of(&self, block: &Block, round: usize) -> Block {
+        let Rounds::ByChunks(rounds) = self.rounds else { return block.clone() };
         let has = |axes: Axes, axis: usize| axis > 0 && axes >> (axis - 1) & 1 == 1;
         let last = block.ranges().len() - 1;
         let parts = |axis: usize| {
             let least_width = if axis == last { LEAST_COLUMNS } else { 1 };
-            (block.ranges()[axis].len() / least_width).clamp(1, self.rounds)
+            (block.ranges()[axis].len() / least_width).clamp(1, rounds)
         };
         // Along an axis that the target does not cut, each round reaches every peer alike.
         let rating = |&axis: &usize| {

@@ -13,6 +13,7 @@ use chunks::Chunks;
 
 use crate::Block;
 use crate::decomposition::{Decomposition, Side, Spread, Stage, Whole};
+use crate::rounds::Rounds;
 
 /// MPI counts in `int`s, so anything longer goes in parts.
 const LONGEST_MESSAGE: usize = 1 << 30;
@@ -70,7 +71,7 @@ impl Program {
         chunk_bytes: usize,
         placement: Placement,
     ) -> Self {
-        let Decomposition { whole, stages, inputs, outputs } = decomposition;
+        let Decomposition { whole, stages, inputs, outputs, .. } = decomposition;
         let mut builder = Builder { whole, rank, chunk_bytes, program: Self::default() };
         let [input, output] = [&inputs[rank], &outputs[rank]].map(|it| it.batched(whole.batch));
         let is_in_place = placement == Placement::InPlace;
@@ -150,23 +151,36 @@ impl Builder<'_> {
         let copy =
             |from: &Array, part: &Block, to: &Array| from.task(whole.copy(side), 0, part, to);
 
-        let rounds = (0..chunks.rounds).map(|number| {
-            let (mut round, chunk) = (Round::default(), chunks.of(&own, number));
-            let scratch = (stage.axes != 0 && !chunk.is_empty())
-                .then(|| self.array(Area::Scratch(number % 2), 0, chunk.clone(), side));
-            round.before_sending.extend(scratch.iter().map(|it| self.transform(stage, source, it)));
-            let ready = scratch.as_ref().unwrap_or(source);
+        let is_chunked = matches!(chunks.rounds, Rounds::ByChunks(_));
+        let stays =
+            !is_chunked && source.start.area != Area::Input && whole.side(stage.done) == side;
 
-            let parts = receivers.iter().map(|(peer, block)| (*peer, chunk.intersection(block)));
+        let rounds = (0..chunks.rounds.count()).map(|number| {
+            let (mut round, chunk) = (Round::default(), chunks.of(&own, number));
+            let (is_new, turn) = if is_chunked { (true, number % 2) } else { (number == 0, 0) };
+            let transforms = stage.axes != 0 && !chunk.is_empty();
+            let scratch = (transforms && !stays)
+                .then(|| self.array(Area::Scratch(turn), 0, chunk.clone(), side));
+            let ready = scratch.as_ref().unwrap_or(source);
+            round
+                .before_sending
+                .extend((transforms && is_new).then(|| self.transform(stage, source, ready)));
+
+            let receivers =
+                receivers.iter().filter(|(peer, _)| chunks.rounds.meet(rank, *peer, number));
+            let parts = receivers.map(|(peer, block)| (*peer, chunk.intersection(block)));
             for packed in self.post(parts, ready, Area::Outbox(number % 2), side, &mut round.sends)
             {
                 round.before_sending.push(copy(ready, &packed.block, &packed));
             }
-            let kept = Some(chunk.intersection(&target.block)).filter(|kept| !kept.is_empty());
+            let kept =
+                Some(chunk.intersection(&target.block)).filter(|kept| is_new && !kept.is_empty());
             round.after_sending.extend(kept.map(|kept| copy(ready, &kept, target)));
 
             let arriving = |block| chunks.of(block, number).intersection(&target.block);
-            let parts = senders.iter().map(|(peer, block)| (*peer, arriving(block)));
+            let senders =
+                senders.iter().filter(|(peer, _)| chunks.rounds.meet(*peer, rank, number));
+            let parts = senders.map(|(peer, block)| (*peer, arriving(block)));
             for packed in
                 self.post(parts, target, Area::Inbox(number % 2), side, &mut round.receives)
             {

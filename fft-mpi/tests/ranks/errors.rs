@@ -61,6 +61,7 @@ pub fn check(ranks: &mut Ranks) {
         (good.clone(), Block::new([end - 2..end, 0..7]), "leave a hole"),
         (good.clone(), Block::new([end - 2..end + 1, 0..8]), "must lie within"),
         (good.clone(), Block::new([0..1, 0..1, 0..1]), "a range for each"),
+        (good.clone(), block.clone().with_members(0..2), "within the batch"),
         (good.clone(), block.clone().with_padding(0, 3), "more padding"),
         (Descriptor::complex_forward::<f32>([0, 8]), block.clone(), "at least 1"),
     ];
@@ -90,6 +91,12 @@ pub fn check(ranks: &mut Ranks) {
         plan.execute(&input, &mut output)
     };
     expect(ranks, mistyped, "takes complex numbers");
+    let misplaced = if is_faulty {
+        plan.execute_in_place(&mut output)
+    } else {
+        plan.execute(&input, &mut output)
+    };
+    expect(ranks, misplaced, "the plan is out of place");
     let mean = if ranks.rank == 0 { 8.0 * end as f32 } else { 0.0 };
     let still_works =
         plan.execute(&input, &mut output).is_ok() && (output[0].re - mean).abs() < 1e-4;

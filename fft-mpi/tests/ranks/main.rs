@@ -1,6 +1,7 @@
 //! Runs under `mpirun`, on any number of ranks: see `cargo xtask accept mpi`.
 
 mod errors;
+mod filters;
 mod random;
 mod transforms;
 
@@ -48,6 +49,8 @@ fn main() -> ExitCode {
 
     let cases = std::env::args().nth(1).map_or(100, |it| it.parse().expect("a count of cases"));
     (0..cases).for_each(|seed| transforms::check(&mut ranks, seed));
+    (0..cases / 4).for_each(|seed| filters::check(&mut ranks, seed));
+    filters::check_exchanges(&mut ranks);
     errors::check(&mut ranks);
     let mut outliving = errors::small_plan(&ranks).expect("it is valid");
     if rank == 0 {

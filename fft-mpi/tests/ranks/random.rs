@@ -35,15 +35,22 @@ pub fn transform(random: &mut Rng) -> Descriptor {
     let kinds = Vec::from_iter(kinds);
     Descriptor::new(kind, pick(random, &[Precision::Single, Precision::Double]), lengths)
         .with_r2r_kinds(kinds)
-        .batch(pick(random, &[1, 1, 1, 1, 1, 1, 2, 3, 5, 0]))
+        .batch(pick(random, &[1, 1, 1, 1, 1, 2, 2, 3, 5, 0]))
         .norm(pick(random, Norm::ALL))
         .scale(pick(random, &[1.0, -0.37]))
 }
 
-/// A block for each rank: on a grid, or from uneven cuts that may leave some empty.
-pub fn blocks(random: &mut Rng, shape: &[usize], ranks: usize) -> Vec<Block> {
+/// A block for each rank: on a grid, or from uneven cuts that may leave some empty, or may share out the batch.
+pub fn blocks(random: &mut Rng, shape: &[usize], batch: usize, ranks: usize) -> Vec<Block> {
     let mut blocks = Vec::new();
-    if random.bool() {
+    if batch > 1 && random.bool() {
+        let ranges = [batch].iter().chain(shape).map(|&length| 0..length).collect();
+        bisect(random, ranges, ranks, &mut blocks);
+        for block in &mut blocks {
+            let (members, ranges) = block.ranges().split_first().unwrap();
+            *block = Block::new(ranges.to_vec()).with_members(members.clone());
+        }
+    } else if random.bool() {
         let (mut grid, first) = (vec![1; shape.len()], random.usize(1..=ranks));
         grid[random.usize(..shape.len())] *= first;
         grid[random.usize(..shape.len())] *= ranks / first;

@@ -3,7 +3,7 @@
 use anyfft::{Complex, Descriptor, Device, Element, MAX_AXES, PlanKind, Precision, Real};
 use bytemuck::{cast_slice, cast_slice_mut};
 use fastrand::Rng;
-use fft_mpi::{Block, Planner};
+use fft_mpi::{Block, Plan, Planner};
 
 use crate::{Ranks, Verdict, random};
 
@@ -11,6 +11,7 @@ pub fn check(ranks: &mut Ranks, seed: u64) {
     let random = &mut Rng::with_seed(seed * 100 + ranks.count as u64);
     let transform = match seed {
         0 => Descriptor::real_forward::<f64>([&[7][..], &[1; MAX_AXES - 3], &[5, 6]].concat()),
+        1 => Descriptor::real_inverse::<f32>([30]).batch(7),
         _ => random::transform(random),
     };
     let verdict = match transform.precision() {
@@ -54,8 +55,9 @@ fn compare<T: Real + Into<f64>, I: Element, O: Element>(
 
     let [from, to] =
         [transform.input_layout(), transform.output_layout()].map(|it| it.lengths().to_vec());
-    let [held, wanted] =
-        [&from, &to].map(|it| random::blocks(random, it, ranks.count).swap_remove(ranks.rank));
+    let batch = transform.batch_lengths().iter().product();
+    let [held, wanted] = [&from, &to]
+        .map(|it| random::blocks(random, it, batch, ranks.count).swap_remove(ranks.rank));
     let mut planner = Planner::new(&ranks.world, &ranks.device);
     if random.bool() && ranks.device.info().kind() == anyfft::DeviceKind::Cpu {
         // SAFETY: the memory of a device that is a CPU is the host's.
@@ -79,6 +81,9 @@ fn compare<T: Real + Into<f64>, I: Element, O: Element>(
             _ => plan.execute_on_device(&on_device, &mut result),
         }?;
     }
+    let in_place = transform.clone().in_place();
+    let in_place =
+        run_in_place(ranks, planner.plan(&in_place, &held, plan.output_block())?, &input)?;
     let is_same = |a: &[u8], b: &[u8]| a == b;
     if !is_same(cast_slice(&result.to_vec()?), cast_slice(&output))
         || !is_same(cast_slice(&on_device.to_vec()?), cast_slice(&cut(&all, &from, &held)))
@@ -86,20 +91,39 @@ fn compare<T: Real + Into<f64>, I: Element, O: Element>(
         return Ok(f64::INFINITY);
     }
 
-    let reals = |values: &[O]| {
-        Vec::<f64>::from_iter(cast_slice::<O, T>(values).iter().map(|&it| it.into()))
+    let error = |result: &[O]| {
+        relative_error::<T>(cast_slice(result), cast_slice(&expected_here), cast_slice(&expected))
     };
-    let error: f64 =
-        reals(&output).iter().zip(reals(&expected_here)).map(|(a, b)| (a - b).powi(2)).sum();
-    let size: f64 = reals(&expected).iter().map(|it| it * it).sum();
-    Ok(if error == 0.0 { 0.0 } else { (error / size).sqrt() })
+    Ok(error(&output).max(error(&in_place[..output.len()])))
 }
 
-/// `block` of each member of a batch of arrays of `shape`.
-fn cut<E: Element>(all: &[E], shape: &[usize], block: &Block) -> Vec<E> {
+fn run_in_place<I: Element, O: Element>(
+    ranks: &Ranks,
+    mut plan: Plan,
+    input: &[I],
+) -> anyfft::Result<Vec<O>> {
+    let mut data = vec![O::zeroed(); plan.output_len()];
+    cast_slice_mut::<O, u8>(&mut data)[..size_of_val(input)].copy_from_slice(cast_slice(input));
+    if ranks.rank % 2 == 0 {
+        return plan.execute_in_place(&mut data).map(|()| data);
+    }
+    let mut data = ranks.device.upload(&data)?;
+    plan.execute_in_place_on_device(&mut data).and_then(|()| data.to_vec())
+}
+
+/// The L2 error of a part, over the norm of the `whole`. A NaN counts as infinite.
+pub fn relative_error<T: Copy + Into<f64>>(part: &[T], expected: &[T], whole: &[T]) -> f64 {
+    let error: f64 = part.iter().zip(expected).map(|(&a, &b)| (a.into() - b.into()).powi(2)).sum();
+    let size: f64 = whole.iter().map(|&it| it.into().powi(2)).sum();
+    if error == 0.0 { 0.0 } else { (error / size).sqrt().min(f64::INFINITY) }
+}
+
+/// `block` of a batch of arrays of `shape`.
+pub fn cut<E: Element>(all: &[E], shape: &[usize], block: &Block) -> Vec<E> {
     let (points, strides) = (shape.iter().product::<usize>(), block.strides());
-    let mut part = vec![E::zeroed(); all.len() / points * block.len()];
-    for (position, &value) in all.iter().enumerate() {
+    let members = block.members().unwrap_or(0..all.len() / points);
+    let mut part = vec![E::zeroed(); members.len() * block.len()];
+    for (position, &value) in all[members.start * points..members.end * points].iter().enumerate() {
         let (mut rest, mut place) = (position, Some(position / points * block.len()));
         for (axis, range) in block.ranges().iter().enumerate().rev() {
             let index = rest % shape[axis];

@@ -39,12 +39,13 @@ const PACKAGES: &str = "valgrind cmake gfortran pkg-config libfftw3-dev libfftw3
 pub fn install() -> Result<Variables> {
     let (mut variables, prefix) = (onemkl::install(&onemkl::Options::default())?, prefix());
     variables.extend(mpi::install()?);
-    install::install(&install::Options { prefix: prefix.clone(), mpi: true }, &variables)?;
+    let options = install::Options { prefix: prefix.clone(), mpi: true, fortran: true };
+    install::install(&options, &variables)?;
     variables.push(("LD_LIBRARY_PATH", prefix.join("lib")));
     Ok(variables)
 }
 
-fn prefix() -> std::path::PathBuf {
+pub fn prefix() -> std::path::PathBuf {
     in_workspace("target/prefix")
 }
 

@@ -10,6 +10,7 @@ use crate::cache::Variables;
 use crate::cufft;
 use crate::docs::code_blocks;
 use crate::process::{in_workspace, output, run};
+use crate::programs::{Build, VALGRIND};
 
 /// The programs that ask only what FFTW does too. Passing on FFTW shows that they ask it rightly.
 const PORTABLE: [&str; 4] = ["layouts.c", "services.c", "legacy.f", "modern.f90"];
@@ -24,18 +25,8 @@ pub fn check(prefix: &Path, variables: &Variables, forks: u32) -> Result<()> {
     };
     let check_memory = || {
         let mut valgrind = Command::new("valgrind");
-        valgrind.args([
-            "--quiet",
-            "--error-exitcode=1",
-            "--leak-check=full",
-            "--partial-loads-ok=no",
-        ]);
-        // The plan cache, and threads that have yet to end, are still there at the exit.
-        valgrind.args([
-            "--errors-for-leak-kinds=definite,indirect",
-            "--show-leak-kinds=definite,indirect",
-        ]);
         run(valgrind
+            .args(VALGRIND)
             .arg(program)
             .current_dir(scratch.path())
             .env("LD_LIBRARY_PATH", &lib)
@@ -76,18 +67,20 @@ pub fn check(prefix: &Path, variables: &Variables, forks: u32) -> Result<()> {
     ours.run("main_library.c", "fftw3 fftw3f", &[])?;
     check_memory()?;
 
-    eprintln!("native.c, on cpu and on onemkl");
-    ours.run("native.c", "anyfft", &[])?;
-    run(&mut start())?;
-    run(start().env("ANYFFT_BACKEND", "onemkl"))?;
-    check_memory()?;
+    for source in ["native.c", "native_jobs.c"] {
+        eprintln!("{source}, on cpu and on onemkl");
+        ours.run(source, "anyfft", &[])?;
+        run(&mut start())?;
+        run(start().env("ANYFFT_BACKEND", "onemkl"))?;
+        check_memory()?;
+    }
     eprintln!("The example of docs/c-api.md");
     let example = scratch.path().join("example.c");
     fs::write(&example, code_blocks(&in_workspace("docs/c-api.md"), "c")?.concat())?;
     ours.run(&example.to_string_lossy(), "anyfft", &[])?;
     ensure!(output(&mut start())? == "6 3\n", "the example prints something else");
     eprintln!("native_cuda.c, on the test double of CUDA");
-    let (flags, double) = cufft::double_for_c(&lib)?;
+    let (flags, double) = cufft::double_for_c(&lib, false)?;
     ours.run("native_cuda.c", "anyfft", &flags)?;
     run(start().envs(double))?;
 
@@ -102,24 +95,4 @@ pub fn check(prefix: &Path, variables: &Variables, forks: u32) -> Result<()> {
         .args(["--output-on-failure", "--no-tests=error"])
         .current_dir(build)
         .env_remove("ANYFFT_BACKEND"))
-}
-
-/// Builds one source with the flags that pkg-config gives for the libraries in `lib`.
-struct Build<'a> {
-    lib: &'a Path,
-    program: &'a Path,
-}
-
-impl Build<'_> {
-    fn run(&self, source: &str, package: &str, more: &[String]) -> Result<()> {
-        let mut query = Command::new("pkg-config");
-        query.env("PKG_CONFIG_PATH", self.lib.join("pkgconfig"));
-        // gfortran does not look in /usr/include by itself.
-        let flags = output(query.args(["--keep-system-cflags", "--cflags", "--libs", package]))?;
-        let mut compiler = Command::new(if source.ends_with(".c") { "cc" } else { "gfortran" });
-        compiler.current_dir(self.program.parent().unwrap_or(self.program));
-        compiler.args(["-O1", "-Wall", "-Werror", "-pthread", "-o"]).arg(self.program);
-        compiler.arg(in_workspace("fft-capi/tests").join(source)).args(more);
-        run(compiler.args(shlex::split(&flags).unwrap_or_default()).arg("-lm"))
-    }
 }

@@ -67,6 +67,21 @@ fn constants(header: &str) -> Result<Vec<(String, i64)>> {
     pattern.captures_iter(header).map(constant).collect()
 }
 
+/// The type and the name of each parameter in a C function's list.
+pub fn parameters_of(list: &str) -> Result<Vec<(&str, &str)>> {
+    let parameters = list.split(',').filter(|&it| it != "void").map(|parameter| {
+        let start = parameter.rfind([' ', '*']).context("a parameter has no name")? + 1;
+        Ok((parameter[..start].trim(), &parameter[start..]))
+    });
+    parameters.collect()
+}
+
+/// Their names, on lines that are short enough for Fortran.
+pub fn continued(parameters: &[(&str, &str)]) -> String {
+    let line = |part: &[(_, &str)]| Vec::from_iter(part.iter().map(|it| it.1)).join(", ");
+    Vec::from_iter(parameters.chunks(6).map(line)).join(", &\n        ")
+}
+
 struct Precision {
     prefix: &'static str,
     real: &'static str,
@@ -83,20 +98,16 @@ impl Precision {
     }
 
     fn interface(&self, result: &str, name: &str, parameters: &str) -> Result<String> {
-        let (name, mut names, mut body) =
-            (format!("{}_{name}", self.prefix), Vec::new(), String::new());
-        for parameter in parameters.split(',').filter(|&it| it != "void") {
-            let start = parameter.rfind([' ', '*']).context("a parameter has no name")? + 1;
-            let (c_type, name) = parameter.split_at(start);
-            body += &format!("      {} :: {name}\n", self.parameter(c_type.trim())?);
-            names.push(name);
+        let (name, declared) = (format!("{}_{name}", self.prefix), parameters_of(parameters)?);
+        let mut body = String::new();
+        for (c_type, name) in &declared {
+            body += &format!("      {} :: {name}\n", self.parameter(c_type)?);
         }
         let keyword = if result == "void" { "subroutine" } else { "function" };
         if result != "void" {
             body += &format!("      {} :: {name}\n", scalar(result).unwrap_or("type(C_PTR)"));
         }
-        let names =
-            names.chunks(6).map(|line| line.join(", ")).collect::<Vec<_>>().join(", &\n        ");
+        let names = continued(&declared);
         let twin = if parameters.contains("MPI_Comm") { "_f03" } else { "" };
         Ok(format!(
             "    {keyword} {name}( &\n        {names}) &\n        bind(C, name='{name}{twin}')\n      import\n{body}    end {keyword}\n\n"

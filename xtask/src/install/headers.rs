@@ -13,7 +13,9 @@ pub fn source(name: &str) -> Result<String> {
 }
 
 pub fn write(include: &Path, has_mpi: bool) -> Result<()> {
-    fs::write(include.join("anyfft.h"), source("anyfft.h")?)?;
+    for name in ["anyfft.h"].into_iter().chain(has_mpi.then_some("anyfft_mpi.h")) {
+        fs::write(include.join(name), source(name)?)?;
+    }
     for stem in ["fftw3"].into_iter().chain(has_mpi.then_some("fftw3-mpi")) {
         let (name, part) = (format!("{stem}.h"), format!("{stem}-precision.h"));
         let whole = source(&name)?.replace(&format!("#include \"{part}\"\n"), &source(&part)?);

@@ -2,6 +2,8 @@
 
 mod fortran;
 mod headers;
+mod module;
+mod packaging;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::symlink;
@@ -20,9 +22,12 @@ pub struct Options {
     /// The folder that gets lib/ and include/
     #[arg(long, value_name = "DIR")]
     pub prefix: PathBuf,
-    /// Adds FFTW's MPI interface, for the MPI whose compiler is $MPICC, or else mpicc
+    /// Adds the two MPI interfaces, for the MPI whose compiler is $MPICC, or else mpicc
     #[arg(long)]
     pub mpi: bool,
+    /// Adds the Fortran module, for the compiler $FC, or else gfortran, with $FFLAGS
+    #[arg(long)]
+    pub fortran: bool,
 }
 
 /// A shared library, with any that go with it.
@@ -34,7 +39,7 @@ struct Package {
     cmake: [&'static str; 2],
     /// Patterns for the symbols that it shows.
     exports: &'static [&'static str],
-    /// What selects its precision in `threads.c` and `mpi.c`, if it has those companions.
+    /// What selects its precision in `threads.c` and `mpi.c`, if it is one of FFTW's.
     precision: Option<&'static str>,
 }
 
@@ -52,27 +57,11 @@ struct Companion {
 const THREADS: &str = "_threads";
 const OPENMP: &str = "_omp";
 
-fn companions(mpi: bool) -> Result<Vec<Companion>> {
-    let threads = |suffix, flag, is_archived| Companion {
-        suffix,
-        source: "threads.c",
-        compiler: "cc".into(),
-        flag,
-        is_archived,
-    };
-    let mut companions =
-        vec![threads(THREADS, "-pthread", true), threads(OPENMP, "-fopenmp", false)];
-    if mpi {
-        let compiler = env::var_os("MPICC").unwrap_or("mpicc".into());
-        output(Command::new(&compiler).arg("--version"))
-            .context("--mpi needs an MPI, such as Debian's libopenmpi-dev")?;
-        companions.push(Companion {
-            source: "mpi.c",
-            compiler,
-            ..threads("_mpi", "-pthread", true)
-        });
-    }
-    Ok(companions)
+fn mpi_compiler() -> Result<OsString> {
+    let compiler = env::var_os("MPICC").unwrap_or("mpicc".into());
+    output(Command::new(&compiler).arg("--version"))
+        .context("--mpi needs an MPI, such as Debian's libopenmpi-dev")?;
+    Ok(compiler)
 }
 
 const FFTW: Package = Package {
@@ -104,12 +93,15 @@ const PACKAGES: [Package; 3] = [
 ];
 
 /// `variables` are added to the build's.
-pub fn install(Options { prefix, mpi }: &Options, variables: &Variables) -> Result<()> {
-    let companions = companions(*mpi)?;
+pub fn install(Options { prefix, mpi, fortran }: &Options, variables: &Variables) -> Result<()> {
+    let mpi_compiler = mpi.then(mpi_compiler).transpose()?;
     let (lib, include) = (&prefix.join("lib"), &prefix.join("include"));
     check_holds_no_fftw(prefix)?;
     for folder in [include, &lib.join("pkgconfig")] {
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    }
+    if *fortran {
+        module::install(lib, include)?;
     }
     let mut build = cargo("rustc", "fft-capi");
     build.envs(variables.clone());
@@ -117,9 +109,13 @@ pub fn install(Options { prefix, mpi }: &Options, variables: &Variables) -> Resu
     let scratch = tempfile::tempdir()?;
     let mut objects = vec![one_object(&archive, scratch.path())?];
     for package in &PACKAGES {
-        let companions = if package.precision.is_some() { &companions[..] } else { &[] };
+        let companions = &package.companions(mpi_compiler.as_deref());
         objects.extend(package.link(&objects[0], companions, lib, scratch.path())?);
-        package.describe(companions, lib)?;
+        packaging::describe(package, &package.libraries(companions), lib)?;
+    }
+    packaging::describe_additions(*mpi, *fortran, lib)?;
+    if *mpi {
+        copy_examples(&prefix.join("share/anyfft/examples"))?;
     }
     let archive = scratch.path().join("libanyfft.a");
     run(Command::new("ar").arg("rcs").arg(&archive).args(objects))?;
@@ -130,6 +126,14 @@ pub fn install(Options { prefix, mpi }: &Options, variables: &Variables) -> Resu
         fortran::write_mpi_include(include)?;
     }
     eprintln!("Installed in {}. Put its lib on LD_LIBRARY_PATH to use it.", prefix.display());
+    Ok(())
+}
+
+fn copy_examples(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    for name in ["CMakeLists.txt", "poisson.c", "poisson.f90"] {
+        fs::copy(in_workspace("fft-capi/examples").join(name), folder.join(name))?;
+    }
     Ok(())
 }
 
@@ -164,6 +168,29 @@ fn one_object(archive: &Path, scratch: &Path) -> Result<PathBuf> {
 }
 
 impl Package {
+    fn companions(&self, mpi_compiler: Option<&OsStr>) -> Vec<Companion> {
+        let threads = |suffix, flag, is_archived| Companion {
+            suffix,
+            source: "threads.c",
+            compiler: "cc".into(),
+            flag,
+            is_archived,
+        };
+        let (mut companions, source) = match self.precision {
+            Some(_) => (
+                vec![threads(THREADS, "-pthread", true), threads(OPENMP, "-fopenmp", false)],
+                "mpi.c",
+            ),
+            None => (Vec::new(), "anyfft_mpi.c"),
+        };
+        companions.extend(mpi_compiler.map(|compiler| Companion {
+            source,
+            compiler: compiler.into(),
+            ..threads("_mpi", "-pthread", true)
+        }));
+        companions
+    }
+
     /// The main one first.
     fn libraries(&self, companions: &[Companion]) -> Vec<String> {
         let suffixes = [""].into_iter().chain(companions.iter().map(|it| it.suffix));
@@ -242,35 +269,6 @@ impl Package {
             format!("/* GNU ld script */\nINPUT({anchor} {stem}.so.{})\n", self.soversion),
         )?)
     }
-
-    fn describe(&self, companions: &[Companion], lib: &Path) -> Result<()> {
-        let Self { library, version, cmake: [package, namespace], .. } = *self;
-        let libraries = self.libraries(companions).join(" ");
-        // FFTW's package gives a library's name, which projects pass to `find_library`.
-        let target = format!("{namespace}::{library}");
-        let values = [
-            ("@LIBRARY@", library),
-            ("@LIBRARIES@", &libraries),
-            ("@LIBRARY_TO_LINK@", if self.precision.is_some() { library } else { &target }),
-            ("@VERSION@", version),
-            ("@PACKAGE@", package),
-            ("@NAMESPACE@", namespace),
-        ];
-        let cmake = lib.join("cmake").join(library);
-        fs::create_dir_all(&cmake)?;
-        for (template, file) in [
-            ("library.pc.in", lib.join(format!("pkgconfig/{library}.pc"))),
-            ("Config.cmake.in", cmake.join(format!("{package}Config.cmake"))),
-            ("ConfigVersion.cmake.in", cmake.join(format!("{package}ConfigVersion.cmake"))),
-        ] {
-            let text = fs::read_to_string(in_workspace("fft-capi/packaging").join(template))?;
-            fs::write(
-                file,
-                values.iter().fold(text, |text, (name, value)| text.replace(name, value)),
-            )?;
-        }
-        Ok(())
-    }
 }
 
 fn replace_link(target: &str, link: &Path) -> Result<()> {
@@ -288,6 +286,6 @@ fn a_prefix_that_holds_fftw_is_refused_and_one_that_holds_ours_is_not() {
     headers::write(&include, false).unwrap();
     assert!(check_holds_no_fftw(prefix.path()).is_ok());
     fs::write(include.join("fftw3.h"), "/* Another library's. */").unwrap();
-    let options = Options { prefix: prefix.path().into(), mpi: false };
+    let options = Options { prefix: prefix.path().into(), mpi: false, fortran: false };
     assert!(install(&options, &Vec::new()).unwrap_err().to_string().contains("fftw3.h is another"));
 }

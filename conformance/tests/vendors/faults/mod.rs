@@ -2,7 +2,7 @@
 
 mod watcher;
 
-use anyfft::backend::Backend;
+use anyfft::backend::{Backend, Location};
 use anyfft::{Complex, Descriptor, Device, Error, Result};
 use fft_cufft::Cufft;
 use fft_rocfft::Rocfft;
@@ -18,14 +18,19 @@ const UNKNOWN: i32 = 12345;
 /// Makes every call that a backend can, on its first device and its second.
 fn program<B: Backend<Device: Counted>>() -> Result<()> {
     let backend = B::open(0)?;
-    common::pipeline(&Device::from_backend(backend.clone())?, &backend)?;
+    let first = Device::from_backend(backend.clone())?;
+    common::pipeline(&first, &backend)?;
 
     let second = Device::from_backend(B::open(1)?)?;
     let plan = Descriptor::complex_forward::<f32>([8]).input_strides([-1]).plan(&second)?;
     let mut spectrum = [Complex::<f32>::ZERO; 8];
     plan.execute(&[Complex::new(1.0_f32, 0.0); 8], &mut spectrum)?;
     assert_eq!(spectrum[0].re, 8.0);
-    Ok(())
+
+    let (own, other) = (second.zeros::<u8>(8)?, first.zeros::<u8>(8)?);
+    assert_eq!(second.locate(own.address())?, Location::Own);
+    assert_eq!(second.locate(other.address())?, Location::Sibling(0));
+    second.synchronize()
 }
 
 /// `survivable` are the functions whose failure need not fail the program, which checks its results.

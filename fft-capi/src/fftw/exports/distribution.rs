@@ -9,9 +9,10 @@ use std::ffi::{c_int, c_void};
 use super::PLANNER;
 use crate::arrays::Arrays;
 use crate::boundary::contained;
-use crate::fftw::distributed::{Place, Ranks, Request};
+use crate::fftw::distributed::{Place, Request};
 use crate::fftw::failure::complain;
 use crate::fftw::plan::Plan;
+use crate::ranks::Ranks;
 
 /// Gives the elements to allocate, and in `slabs` the length and the start of each side. All are 0 if
 /// there is no such transform.

@@ -1,4 +1,4 @@
-//! A communicator, as `mpi.c` hands it over. Only that file knows which MPI there is.
+//! A communicator, as `ranks.h` hands it over. Only that file knows which MPI there is.
 
 use std::ffi::{c_int, c_void};
 
@@ -34,7 +34,7 @@ impl Connection {
     }
 }
 
-// SAFETY: each function of `mpi.c` is one call of MPI, on a duplicate that ends the job if it fails.
+// SAFETY: each function of `ranks.h` is one call of MPI, on a duplicate that ends the job if it fails.
 unsafe impl Transport for Connection {
     fn rank(&self) -> usize {
         self.ranks.rank as usize
