@@ -235,7 +235,7 @@ anyfft_status anyfft_describe_device(const char *device, char *text, size_t capa
 anyfft_status anyfft_get_device_property(const char *device, int property, int64_t *value);
 
 /* Zeroed memory on any device, for a program that has no vendor's runtime of its own. Each copy is
- * of the first `bytes`, and has ended when it returns. */
+ * of the first `bytes`, and has ended when it returns. None of these waits for a stream. */
 anyfft_status anyfft_create_buffer(anyfft_buffer **buffer, const char *device, size_t bytes);
 anyfft_status anyfft_get_address(const anyfft_buffer *buffer, void **address);
 anyfft_status anyfft_write_buffer(anyfft_buffer *buffer, const void *host, size_t bytes);
@@ -255,7 +255,8 @@ anyfft_status anyfft_set_streaming_kernel(anyfft_streaming_filter *filter, const
 anyfft_status anyfft_reset_streaming_filter(anyfft_streaming_filter *filter);
 void anyfft_destroy_streaming_filter(anyfft_streaming_filter *filter);
 
-/* The part of an array that one rank holds; see anyfft_mpi.h. Zeros are the defaults. */
+/* The part of an array that one rank holds; see anyfft_mpi.h. Zeros are the defaults, so a rank
+ * that has no member of a batch says so with a `count` of 0. */
 enum { ANYFFT_MAX_BOX_RANK = 8 };
 typedef struct {
     int64_t rank; /* it must be the descriptor's, as it is by default */

@@ -28,8 +28,8 @@ anyfft_status anyfft_mpi_choose_device(MPI_Comm comm, char *text, size_t capacit
  * If `output` is NULL, a transform leaves its spectrum wherever its last stage has it, which spares
  * an exchange, and a filter's output lies like its input. A filter's kernel is a spectrum.
  *
- * If `device` is NULL it is the one that anyfft_mpi_choose_device names, but for host pointers the
- * CPU unless ANYFFT_BACKEND is set. With ANYFFT_DEVICE_POINTERS, messages go through the host.
+ * If `device` is NULL, ANYFFT_BACKEND names the backend. Without that, host pointers get the CPU
+ * and device pointers need a GPU. With ANYFFT_DEVICE_POINTERS, messages go through the host.
  * ANYFFT_DEVICE_POINTERS_TO_MPI, or ANYFFT_MPI_GPU_AWARE=1, declares that MPI takes them too. */
 anyfft_status anyfft_mpi_create(anyfft_mpi_plan **plan, MPI_Comm comm,
                                 const anyfft_descriptor *descriptor, const anyfft_box *input,
@@ -49,7 +49,7 @@ anyfft_status anyfft_mpi_get_size(const anyfft_mpi_plan *plan, int operand, size
 anyfft_status anyfft_mpi_set_kernel(anyfft_mpi_plan *plan, const void *kernel);
 
 /* Collective. Each box is packed, from the start of its array, and a real one's rows are not
- * padded. In place, pass the same pointer twice. An empty box's array may be NULL.
+ * padded. In place, pass the same pointer twice. An array of no elements may be NULL.
  *
  * On CUDA and HIP it first waits for the device; on SYCL, wait for your own work. The result is
  * there when it returns. */

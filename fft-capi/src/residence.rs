@@ -6,7 +6,7 @@ use anyfft::{Device, Error, Result};
 /// The device of the same backend that holds one of these arrays, or else `usual`.
 pub fn device_for(usual: Device, arrays: [*mut u8; 2]) -> Result<Device> {
     for array in arrays.into_iter().filter(|array| !array.is_null()) {
-        if let Location::Sibling(index) = usual.locate(array)? {
+        if let Location::Sibling(index) | Location::Managed(index) = usual.locate(array)? {
             return Device::named(&format!("{}:{index}", usual.info().backend()));
         }
     }
@@ -20,6 +20,6 @@ pub fn is_resident(device: &Device, array: *mut u8) -> Result<bool> {
             let rule = format!("must be on the host, or on the plan's device, {device}");
             Err(Error::invalid("array", format_args!("on device {index}"), rule))
         }
-        location => Ok(location == Location::Own),
+        location => Ok(location != Location::Host),
     }
 }

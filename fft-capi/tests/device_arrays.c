@@ -140,6 +140,26 @@ static void check_new_arrays(void) {
 }
 #endif
 
+#if defined(CUDA) && !defined(WITH_MPI)
+/* Managed memory is transformed on the GPU that it was made on, whose work may be filling it. */
+static void check_managed_memory(void) {
+    double in[ROOM], out[ROOM];
+    CUcontext second;
+    CUdeviceptr managed;
+    memcpy(in, signal, sizeof in);
+    memcpy(out, signal, sizeof out);
+    run(cosines(in, out));
+    OK(cuDevicePrimaryCtxRetain(&second, 1));
+    OK(cuCtxPushCurrent(second));
+    OK(cuMemAllocManaged(&managed, sizeof signal, CU_MEM_ATTACH_GLOBAL));
+    double *data = (double *)managed; /* NOLINT(performance-no-int-to-ptr) */
+    fftw_plan plan = cosines(data, data);
+    OK(cuMemcpyAsync(managed, (CUdeviceptr)signal, sizeof signal, NULL));
+    CHECK(run(plan) == 0);
+    check_against(out, data);
+}
+#endif
+
 int main(void) {
     int rank = 0;
 #ifdef WITH_MPI
@@ -157,6 +177,9 @@ int main(void) {
     MPI_Finalize();
 #else
     check_new_arrays();
+#ifdef CUDA
+    check_managed_memory();
+#endif
 #endif
     return 0;
 }

@@ -69,11 +69,14 @@ contains
     call check_refusal("must have at least 60")
     call anyfft_compute(fft, ANYFFT_FORWARD, turned, spectrum, status=status)
     call check_refusal("must be [8, 6, 2]")
+    call anyfft_compute(fft, ANYFFT_FORWARD, reshape(signal, [6, 16]), spectrum, status=status)
+    call check_refusal("must be [8, 6, 2]")
     call anyfft_compute(fft, ANYFFT_FORWARD, wide(::2, :, :), spectrum, status=status)
     call check_refusal("contiguous")
     call anyfft_compute(fft, ANYFFT_FORWARD, spectrum, status=status)
     call check_refusal("out of place")
     call check(all(abs(spectrum - 7) < 1e-12_real64), "a refusal writes nothing")
+    call anyfft_compute(fft, ANYFFT_FORWARD, reshape(signal, [8, 12]), spectrum)
     call anyfft_compute(fft, ANYFFT_FORWARD, flat, spectrum)
     call check(abs(spectrum(1, 1, 2) - 48) < 1e-12_real64, "a flat array will do")
     call anyfft_destroy(fft)
@@ -82,7 +85,7 @@ contains
   end subroutine wrong_arrays_are_refused
 
   subroutine in_place_in_single_precision()
-    real(real32) :: padded(6)
+    real(real32) :: padded(6), unpadded(4, 3)
     padded = [0, 1, 2, 3, 0, 0]
     call anyfft_create(fft, ANYFFT_REAL, ANYFFT_SINGLE, [4_int64])
     call anyfft_set(fft, ANYFFT_PLACEMENT, ANYFFT_IN_PLACE)
@@ -91,6 +94,10 @@ contains
     call check_refusal("must have at least 6")
     call anyfft_compute(fft, ANYFFT_FORWARD, padded)
     call check(all(abs(padded - [6, 0, -2, 2, -2, 0]) < 1e-5_real32), "it works in place")
+    call anyfft_set(fft, ANYFFT_BATCH, 2)
+    call anyfft_commit(fft)
+    call anyfft_compute(fft, ANYFFT_FORWARD, unpadded, status=status)
+    call check_refusal("must be [6, 2]")
     call anyfft_destroy(fft)
   end subroutine in_place_in_single_precision
 

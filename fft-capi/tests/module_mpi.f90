@@ -46,9 +46,25 @@ program distributed_module
 
   call anyfft_mpi_destroy(plan)
   call anyfft_destroy(fft)
+  call in_place_and_transposed()
   call MPI_Finalize(status)
 
 contains
+
+  ! The one array keeps the input's shape.
+  subroutine in_place_and_transposed()
+    complex(real64) :: slab(6, 6, 6/ranks)
+    slab = rank
+    call anyfft_create(fft, ANYFFT_COMPLEX, ANYFFT_DOUBLE, [6, 6, 6])
+    call anyfft_set(fft, ANYFFT_PLACEMENT, ANYFFT_IN_PLACE)
+    call anyfft_cut_box(input, [6, 6, 6], [1, 1, ranks], rank)
+    call anyfft_mpi_create(plan, MPI_COMM_WORLD, fft, input)
+    call anyfft_compute(plan, ANYFFT_FORWARD, slab)
+    call anyfft_compute(plan, ANYFFT_BACKWARD, slab)
+    if (.not. all(abs(slab - 216*rank) < 1e-11_real64)) error stop "it does not come back"
+    call anyfft_mpi_destroy(plan)
+    call anyfft_destroy(fft)
+  end subroutine in_place_and_transposed
 
   subroutine check_refusal(cause)
     character(*), intent(in) :: cause

@@ -71,5 +71,12 @@ int main(void) {
         CHECK(fabsf(host[7] / last - 3) < 1e-4);
     }
     anyfft_destroy(it);
+
+    /* Destroying waits, although the device's cache keeps the plan. */
+    OK(anyfft_create_from_token(&it, "real_forward_len_1_single_scale_2"));
+    OK(anyfft_commit_to_stream(it, "cufft:0", stream));
+    OK(anyfft_compute(it, ANYFFT_FORWARD, pointer(signal), pointer(spectrum)));
+    anyfft_destroy(it);
+    CHECK(*(float *)pointer(spectrum) == 2 * host[0]);
     return 0;
 }

@@ -114,6 +114,26 @@ static void a_spectrum_on_the_device(void) {
     anyfft_destroy(it);
 }
 
+static void a_kernel_is_prepared_in_the_given_workspace(void) {
+    static double kernel[2 * 1009] = {1};
+    size_t bytes, touched = 0;
+    anyfft_descriptor *it;
+    const int64_t length = 1009;
+    OK(anyfft_create_convolution(&it, ANYFFT_COMPLEX_FILTER, ANYFFT_DOUBLE, 1, &length, &length,
+                                 ANYFFT_CONVOLVE, ANYFFT_CIRCULAR));
+    OK(anyfft_commit(it, "cpu", ANYFFT_HOST_POINTERS));
+    OK(anyfft_get_workspace_size(it, &bytes));
+    unsigned char *workspace = memset(aligned_alloc(64, bytes), 0x55, bytes);
+    OK(anyfft_set_workspace(it, workspace, bytes));
+    OK(anyfft_set_kernel(it, kernel));
+    for (size_t index = 0; index < bytes; ++index) {
+        touched += workspace[index] != 0x55;
+    }
+    CHECK(touched > 0);
+    anyfft_destroy(it);
+    free(workspace);
+}
+
 static void a_stream_of_blocks(void) {
     enum { BLOCK = 8, TAPS = 19, LENGTH = 5 * BLOCK };
     double kernel[TAPS + 1], signal[LENGTH], result[LENGTH];
@@ -154,6 +174,7 @@ int main(void) {
     defaults_and_queries();
     convolutions();
     a_spectrum_on_the_device();
+    a_kernel_is_prepared_in_the_given_workspace();
     a_stream_of_blocks();
     return 0;
 }

@@ -129,6 +129,18 @@ static void faults_in_planning(const anyfft_descriptor *fft, const anyfft_box *b
     }
 }
 
+static void both_directions_share_their_memory(anyfft_descriptor *fft, const anyfft_box *box) {
+    size_t bytes[2];
+    for (int index = 0; index < 2; ++index) {
+        anyfft_mpi_plan *plan;
+        OK(anyfft_set(fft, ANYFFT_DIRECTIONS, index ? ANYFFT_BOTH_DIRECTIONS : ANYFFT_FORWARD));
+        OK(create(&plan, fft, box));
+        OK(anyfft_mpi_get_workspace_size(plan, &bytes[index]));
+        anyfft_mpi_destroy(plan);
+    }
+    CHECK(bytes[0] == bytes[1]);
+}
+
 static void faults_in_computing(anyfft_descriptor *fft, const anyfft_box *box) {
     static double x[ROOM], y[ROOM];
     char text[2048];
@@ -168,6 +180,7 @@ int main(int argc, char **argv) {
     const anyfft_box box = slab(lengths, 0);
     OK(anyfft_create(&fft, ANYFFT_COMPLEX, ANYFFT_DOUBLE, 3, lengths));
     faults_in_planning(fft, &box);
+    both_directions_share_their_memory(fft, &box);
     faults_in_computing(fft, &box);
 
     /* MPI can no longer free the communicator of a plan that outlives it, which Valgrind sees. */

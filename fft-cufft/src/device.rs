@@ -129,7 +129,7 @@ unsafe impl Driver for CudaDriver {
         }
         .check()?;
         Ok(match values {
-            [_, 1..=u32::MAX, _] => Location::Own,
+            [_, 1..=u32::MAX, index] => Location::Managed(index as usize),
             [ffi::DEVICE_MEMORY, _, index]
                 if self.toolkit.api.device(index as usize)? == self.device =>
             {

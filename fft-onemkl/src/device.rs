@@ -139,6 +139,7 @@ unsafe impl Device for OneMklDevice {
         unsafe { OneMklQueue::new(&self.0, handle) }
     }
 
+    #[allow(clippy::not_unsafe_ptr_arg_deref, reason = "SYCL only looks the address up")]
     fn locate(&self, address: *const u8) -> Result<Location> {
         const HOST: isize = -1;
         const OWN: isize = -2;

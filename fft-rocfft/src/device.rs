@@ -97,7 +97,9 @@ unsafe impl Driver for HipDriver {
         let is_on_device =
             has(ffi::DEVICE_ADDRESS_IN_ATTRIBUTES) && !has(ffi::HOST_ADDRESS_IN_ATTRIBUTES);
         Ok(match integer(ffi::DEVICE_IN_ATTRIBUTES) {
-            _ if integer(ffi::IS_MANAGED_IN_ATTRIBUTES) != 0 => Location::Own,
+            device if integer(ffi::IS_MANAGED_IN_ATTRIBUTES) != 0 => {
+                Location::Managed(device as usize)
+            }
             _ if !is_on_device => Location::Host,
             device if device == self.device => Location::Own,
             device => Location::Sibling(device as usize),

@@ -1,5 +1,6 @@
 // Allocations, copies and fills.
 #include <cstring>
+#include <set>
 #include <string>
 
 #include "driver.h"
@@ -28,6 +29,16 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
     return status;
 }
 
+// The starts of managed allocations, which differ from the rest only in what is reported of them.
+static std::set<CUdeviceptr> managed;
+
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned) {
+    Lock lock(mutex);
+    CUresult status = cuMemAlloc(address, bytes);
+    if (!status) managed.insert(*address);
+    return status;
+}
+
 CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned) {
     return allocate_on(kHost, pointer, bytes);
 }
@@ -36,6 +47,7 @@ CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned) {
 CUresult cuMemFree(CUdeviceptr address) {
     Lock lock(mutex);
     if (CaptureError error = check_unsafe_call()) return as_result(error);
+    managed.erase(address);
     return release(as_handle<void *>(address), false) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
@@ -48,6 +60,7 @@ CUresult cuMemFreeHost(void *pointer) {
 // An address that it does not know gets zeros, and no error.
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **places,
                                 CUdeviceptr address) {
+    Lock lock(mutex);
     auto found = allocation_at(as_handle<void *>(address));
     const bool is_on_device = found && found->device != kHost;
     for (unsigned index = 0; index < count; ++index) {
@@ -60,7 +73,7 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes,
             value = is_on_device ? found->device : 0;
             break;
         case CU_POINTER_ATTRIBUTE_IS_MANAGED:
-            value = 0;
+            value = managed.count(address);
             break;
         default:
             return CUDA_ERROR_INVALID_VALUE;

@@ -70,15 +70,22 @@ impl<'a> Call<'a> {
     ) -> Result<()> {
         self.check_resources()?;
         submit::with_temporaries(&self, |lent, _| {
-            let workspace = (self.plan.workspace_bytes > 0)
+            let workspace = (self.plan.workspace_bytes > 0 && self.workspace.is_none())
                 .then(|| workspace::workspace_in(&mut lent.workspace, self.plan));
             let call = Call {
                 queue: self.queue,
-                workspace: workspace.transpose()?,
+                workspace: workspace.transpose()?.or(self.workspace),
                 ..Call::new(preparation, None)
             };
             call.run(Style::Preserving, kernel, Argument { first: Plane::of(spectrum), ..kernel })
         })
+    }
+
+    /// Waits for all that its plan, or an equal one, has submitted. The C library has no buffers that would.
+    #[doc(hidden)]
+    pub fn wait_for_earlier_calls(self) -> Result<()> {
+        self.plan.queue.context().check_process()?;
+        self.plan.in_flight.wait(crate::in_flight::Access::Write)
     }
 
     #[inline(always)]

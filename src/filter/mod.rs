@@ -52,7 +52,7 @@ impl Filter {
     ) -> Result<Self> {
         // SAFETY: it is only given out once it is prepared.
         let mut filter = unsafe { Self::without_kernel(device, descriptor) }?;
-        filter.prepare(None, kernel).map(|()| filter)
+        filter.prepare(None, None, kernel).map(|()| filter)
     }
 
     /// For the C library, which commits before it has a kernel.
@@ -74,18 +74,34 @@ impl Filter {
     ///
     /// With a [`kernel_batch`](Descriptor::kernel_batch), the kernels follow one another.
     pub fn set_kernel(&mut self, kernel: &(impl Operand + ?Sized)) -> Result<()> {
-        self.prepare(None, Argument::of(kernel))
+        self.set_kernel_with(None, None, kernel)
     }
 
     /// The same, submitted to `queue`. If the kernel is in a [`Buffer`], it may return at once.
     pub fn set_kernel_on(&mut self, queue: &Queue, kernel: &(impl Operand + ?Sized)) -> Result<()> {
-        self.prepare(Some(queue), Argument::of(kernel))
+        self.set_kernel_with(Some(queue), None, kernel)
     }
 
-    fn prepare(&mut self, queue: Option<&Queue>, kernel: Argument<'_>) -> Result<()> {
+    /// The same, with any of a queue and a [workspace](Call::with_workspace) of the caller's.
+    pub fn set_kernel_with(
+        &mut self,
+        queue: Option<&Queue>,
+        workspace: Option<&mut Buffer<u8>>,
+        kernel: &(impl Operand + ?Sized),
+    ) -> Result<()> {
+        self.prepare(queue, workspace, Argument::of(kernel))
+    }
+
+    fn prepare(
+        &mut self,
+        queue: Option<&Queue>,
+        workspace: Option<&mut Buffer<u8>>,
+        kernel: Argument<'_>,
+    ) -> Result<()> {
         let Some(preparation) = &self.plan.inner.preparation else { return Ok(()) };
         preparation.check(&kernel)?;
         let call = queue.into_iter().fold(self.plan.call(), Call::on);
+        let call = workspace.into_iter().fold(call, Call::with_workspace);
         if kernel.is_complex == preparation.number.is_complex {
             // SAFETY: the spectrum is borrowed exclusively, and has the preparation's size.
             return unsafe { call.prepare(&preparation.plan, kernel, &self.spectrum) };

@@ -167,14 +167,20 @@ impl Committed {
             unreachable!("a filter is committed forward")
         };
         let (device, len) = (&self.device, needed.len());
-        // SAFETY: the caller vouches for it, and a wrapped buffer waits for its work when it is dropped.
-        with_element!(needed.precision, needed.is_complex, E => unsafe {
-            match (self.pointers, &self.queue) {
-                (Pointers::Host, _) => filter.set_kernel(list::<E>("kernel", kernel.cast(), len)?),
-                (_, None) => filter.set_kernel(&device.wrap_buffer::<E>(kernel.cast(), len)?),
-                (_, Some(queue)) => filter.set_kernel_on(queue, &device.wrap_buffer::<E>(kernel.cast(), len)?),
-            }
-        })?;
+        let queue = self.queue.as_ref();
+        let mut set = |workspace: Option<&mut _>| {
+            // SAFETY: the caller vouches for it, and a wrapped buffer waits for its work when it is dropped.
+            with_element!(needed.precision, needed.is_complex, E => unsafe {
+                match self.pointers {
+                    Pointers::Host => filter.set_kernel_with(queue, workspace, list::<E>("kernel", kernel.cast(), len)?),
+                    _ => filter.set_kernel_with(queue, workspace, &device.wrap_buffer::<E>(kernel.cast(), len)?),
+                }
+            })
+        };
+        match &self.workspace {
+            Some(workspace) => workspace.in_turn(|workspace| set(Some(workspace))),
+            None => set(None),
+        }?;
         self.kernel = Some((needed, true));
         Ok(())
     }
@@ -232,5 +238,12 @@ impl Committed {
             Some(workspace) => workspace.in_turn(|workspace| run(Some(workspace))),
             None => run(None),
         }
+    }
+}
+
+impl Drop for Committed {
+    fn drop(&mut self) {
+        // Failed work has ended too, and its stream reports the failure.
+        self.plans().for_each(|plan| _ = plan.call().wait_for_earlier_calls());
     }
 }

@@ -52,12 +52,7 @@ impl Distributed {
             let whole = |direction| group.agree(Whole::new(&settings.descriptor(direction)));
             let forward =
                 Part::new(&group, &device, whole(Direction::Forward)?, (&input, output.as_ref()))?;
-            let backward = Part::new(
-                &group,
-                &device,
-                whole(Direction::Backward)?,
-                (forward.blocks()[1], Some(&input)),
-            )?;
+            let backward = forward.followed_by(&group, whole(Direction::Backward)?, &input)?;
             Work::Transform(Box::new([forward, backward]))
         };
         if pointers == Pointers::DeviceAndMpi {
@@ -219,7 +214,7 @@ impl Distributed {
 
     pub fn workspace_bytes(&self) -> usize {
         match &self.work {
-            Work::Transform(parts) => parts.iter().map(Part::workspace_bytes).sum(),
+            Work::Transform(parts) => parts[0].workspace_bytes(),
             Work::Filter(filter) => filter.workspace_bytes(),
         }
     }

@@ -244,8 +244,14 @@ pub fn needed_arrays(descriptor: &Descriptor) -> Result<[Needed; 2]> {
     Ok(sides.map(|(side, [first, second])| {
         let is_complex = side.array_type().is_interleaved();
         let needed = Needed { precision, is_complex, bytes: first.max(second), shape: None };
-        let shape = [descriptor.batch_lengths(), side.lengths()].concat();
+        let mut shape = [descriptor.batch_lengths(), side.lengths()].concat();
         let steps = [side.distances(), side.strides()].concat();
+        if descriptor.placement() == Placement::InPlace
+            && side.array_type() == ArrayType::Real
+            && matches!(descriptor.kind(), PlanKind::RealForward | PlanKind::RealInverse)
+        {
+            shape.last_mut().into_iter().for_each(|row| *row = *row / 2 * 2 + 2);
+        }
         let mut axes = shape.iter().zip(steps).rev().filter(|&(&length, _)| length > 1);
         let len =
             axes.try_fold(1, |len, (length, step)| (step == len as isize).then(|| len * length));

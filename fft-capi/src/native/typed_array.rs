@@ -1,5 +1,6 @@
 //! Arrays whose type and shape are known, as Fortran's are, and their check against what a call needs.
 
+use std::collections::BTreeSet;
 use std::ffi::{c_int, c_void};
 
 use anyfft::{Error, Precision, Result};
@@ -24,7 +25,7 @@ pub struct Needed {
     pub precision: Precision,
     pub is_complex: bool,
     pub bytes: usize,
-    /// If its elements are packed and it holds nothing else, its lengths, slowest first.
+    /// If it is a whole array, its lengths, slowest first, with any padding.
     pub shape: Option<Vec<usize>>,
 }
 
@@ -58,10 +59,7 @@ impl Needed {
         let squeezed =
             |lengths: &[usize]| Vec::from_iter(lengths.iter().copied().filter(|&it| it != 1));
         let is_misshapen = |needed: &&Vec<usize>| {
-            let (own, needed) = (squeezed(&lengths), squeezed(needed));
-            self.bytes > 0
-                && own.len() > 1
-                && if own.len() == needed.len() { own != needed } else { len != self.len() }
+            self.bytes > 0 && squeezed(&lengths).len() > 1 && !is_regrouping(&lengths, needed)
         };
         let (value, rule) = if given != (self.precision, self.is_complex) {
             (type_name(given), format!("must be {}", type_name((self.precision, self.is_complex))))
@@ -82,16 +80,28 @@ impl Needed {
     }
 }
 
-/// Gives the addresses of a call's input and output. One array that is given as both may have either side's type.
+/// Whether one of two shapes is the other with some neighbouring axes joined.
+fn is_regrouping(one: &[usize], other: &[usize]) -> bool {
+    let [one, other] = [one, other].map(|lengths| {
+        BTreeSet::from_iter(
+            (0..=lengths.len())
+                .map(|axis| lengths[axis..].iter().copied().fold(1, usize::saturating_mul)),
+        )
+    });
+    one.last() == other.last() && (one.is_subset(&other) || other.is_subset(&one))
+}
+
+/// Gives the addresses of a call's input and output. One array that is given as both may suit either side.
 pub unsafe fn addresses(
     [from, to]: &[Needed; 2],
     [input, output]: [*const TypedArray; 2],
 ) -> Result<[*mut c_void; 2]> {
     if input == output {
         let is_input = input.as_ref().is_some_and(|it| (it.is_complex != 0) == from.is_complex);
-        let needed =
-            Needed { bytes: from.bytes.max(to.bytes), ..if is_input { from } else { to }.clone() };
-        return needed.address_of("array", input).map(|address| [address; 2]);
+        let [likely, other] = (if is_input { [from, to] } else { [to, from] }).map(|side| {
+            Needed { bytes: from.bytes.max(to.bytes), ..side.clone() }.address_of("array", input)
+        });
+        return other.or(likely).map(|address| [address; 2]);
     }
     Ok([from.address_of("input", input)?, to.address_of("output", output)?])
 }

@@ -28,8 +28,10 @@ pub trait Backend {
 pub enum Location {
     /// The host's, pinned or not.
     Host,
-    /// The device's own, or memory that moves to whoever uses it.
+    /// The device's own.
     Own,
+    /// Memory that moves to whoever uses it, and was allocated on the device with this index.
+    Managed(usize),
     /// That of the device with this index, of the same backend.
     Sibling(usize),
 }

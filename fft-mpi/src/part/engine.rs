@@ -1,10 +1,11 @@
 //! Runs a rank's program: its local plans on the device, and its messages through MPI.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyfft::{Buffer, Descriptor, Device, Error, Event, PinnedBuffer, Plan, Queue, Result};
 
+use super::memory::Memory;
 use super::transport::{Transport, Way};
 use crate::program::{Area, Message, Program, Round, Spot, Task};
 
@@ -14,12 +15,6 @@ pub(super) struct Engine {
     program: Program,
     /// One for each task, in the order in which they run.
     pub plans: Vec<Plan>,
-    areas: BTreeMap<Area, Buffer<u8>>,
-    /// Shared by the plans, which run one at a time.
-    workspace: Buffer<u8>,
-    /// For an MPI that cannot reach the device: a round's sends, and its receives, for two rounds.
-    staging: Option<[[PinnedBuffer<u8>; 2]; 2]>,
-    pub bytes: usize,
 }
 
 /// Each round with the one before it, which ends once this one has started.
@@ -50,9 +45,15 @@ pub(super) fn tasks_in_order(program: &Program) -> impl Iterator<Item = &Task> {
 }
 
 impl Engine {
-    pub fn new(program: Program, device: &Device, is_gpu_aware: bool) -> Result<Self> {
-        let areas = program.sizes.iter().map(|(&area, &bytes)| Ok((area, device.zeros(bytes)?)));
-        let areas = areas.collect::<Result<_>>()?;
+    /// It makes room for itself in `memory`.
+    pub fn new(
+        program: Program,
+        device: &Device,
+        memory: &mut Memory,
+        is_gpu_aware: bool,
+    ) -> Result<Self> {
+        // A vast program is refused here, before it is planned.
+        memory.make_room(device, &program, 0)?;
 
         // The device's cache may be too small for them all, and most are repeats.
         let mut planned = HashMap::<&Descriptor, Plan>::new();
@@ -62,33 +63,29 @@ impl Engine {
             Ok(planned.entry(descriptor).or_insert(plan).clone())
         });
         let plans: Vec<Plan> = plans.collect::<Result<_>>()?;
-        let workspace = device.zeros(plans.iter().map(Plan::workspace_bytes).max().unwrap_or(0))?;
-
-        let most = |messages: fn(&Round) -> &[Message]| {
-            let bytes = |round| messages(round).iter().map(|message| message.bytes).sum();
-            program.exchanges.iter().flatten().map(bytes).max().unwrap_or(0)
-        };
-        let sizes = [most(|round| &round.sends), most(|round| &round.receives)];
-        let pair = || Result::Ok([device.pinned_zeros(sizes[0])?, device.pinned_zeros(sizes[1])?]);
-        let is_staged = !device.runs_on_host() && !is_gpu_aware;
-        let staging = if is_staged { Some([pair()?, pair()?]) } else { None };
-        let bytes = program.sizes.values().sum::<usize>() + workspace.len();
+        let workspace = plans.iter().map(Plan::workspace_bytes).max().unwrap_or(0);
+        memory.make_room(device, &program, workspace)?;
         let (queue, runs_on_host) = (device.create_queue()?, device.runs_on_host());
-        Ok(Self { queue, runs_on_host, program, plans, areas, workspace, staging, bytes })
+        if !runs_on_host && !is_gpu_aware {
+            memory.make_staging(device, &program)?;
+        }
+        Ok(Self { queue, runs_on_host, program, plans })
     }
 
     /// After a failure it computes no more, but still sends and receives, so that no rank hangs.
     ///
     /// # Safety
     /// The addresses are the device's, of the rank's two blocks, placed as the program expects. Nothing else
-    /// writes the input or touches the output, and each of the `ranks` runs its own program.
+    /// writes the input or touches the output, and each of the `ranks` runs its own program. `memory` is the one that
+    /// it was made with.
     pub unsafe fn run(
         &mut self,
         ranks: &mut dyn Transport,
+        Memory { areas, workspace, staging }: &mut Memory,
         input: *mut u8,
         output: *mut u8,
     ) -> Result<()> {
-        let Self { queue, runs_on_host, program, plans, areas, workspace, staging, .. } = self;
+        let Self { queue, runs_on_host, program, plans } = self;
         let address = |Spot { area, offset }| match area {
             Area::Input => input.wrapping_add(offset),
             Area::Output => output.wrapping_add(offset),

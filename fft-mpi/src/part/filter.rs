@@ -32,7 +32,7 @@ impl FilterPart {
         let [forward, inverse] = group.agree(transforms(filter))?;
         let forward = Part::new(group, device, forward, (input, None))?;
         let spectrum = forward.blocks()[1];
-        let inverse = Part::new(group, device, inverse, (spectrum, Some(output)))?;
+        let inverse = forward.followed_by(group, inverse, output)?;
         let bytes = [
             forward.array_bytes()[1],
             spectrum.len().saturating_mul(2 * filter.precision().bytes()),
@@ -54,9 +54,7 @@ impl FilterPart {
 
     /// Its arrays, message buffers and workspace.
     pub fn workspace_bytes(&self) -> usize {
-        self.parts.iter().map(Part::workspace_bytes).sum::<usize>()
-            + self.bins.len()
-            + self.factors.len()
+        self.parts[0].workspace_bytes() + self.bins.len() + self.factors.len()
     }
 
     /// Copies a real or complex factor for each bin of the spectrum's block. It is not collective.

@@ -4,9 +4,12 @@ mod devices;
 mod engine;
 mod filter;
 mod group;
+mod memory;
 mod transport;
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 use std::slice;
 
 use anyfft::{Buffer, Descriptor, Device, Placement, Result};
@@ -14,6 +17,7 @@ pub use devices::device_in_turn;
 use engine::Engine;
 pub use filter::FilterPart;
 pub use group::Group;
+use memory::Memory;
 pub use transport::{Transport, Way};
 
 use crate::decomposition::{Side, Whole};
@@ -42,6 +46,7 @@ pub struct Part {
     /// Whether any rank's device has memory of its own.
     has_gpu: bool,
     engine: Option<(Placement, Engine)>,
+    memory: Rc<RefCell<Memory>>,
 }
 
 impl Part {
@@ -68,7 +73,14 @@ impl Part {
             is_gpu_aware: std::env::var("ANYFFT_MPI_GPU_AWARE").is_ok_and(|it| it.trim() == "1"),
             has_gpu,
             engine: None,
+            memory: Rc::new(RefCell::new(group.agree(Memory::new(device))?)),
         })
+    }
+
+    /// The same, for a transform that starts where this one ends, and goes to `output`. The two share their memory.
+    pub fn followed_by(&self, group: &Group, whole: Whole, output: &Block) -> Result<Self> {
+        let next = Self::new(group, &self.device, whole, (self.blocks()[1], Some(output)))?;
+        Ok(Self { memory: self.memory.clone(), ..next })
     }
 
     /// Which ranks do what.
@@ -105,7 +117,9 @@ impl Part {
         let placement = self.actual(placement);
         if self.engine.as_ref().is_none_or(|(prepared, _)| *prepared != placement) {
             self.engine = None;
-            let engine = Engine::new(self.program(placement), &self.device, self.is_gpu_aware)?;
+            let memory = &mut self.memory.borrow_mut();
+            let engine =
+                Engine::new(self.program(placement), &self.device, memory, self.is_gpu_aware)?;
             self.engine = Some((placement, engine));
         }
         Ok(())
@@ -121,9 +135,9 @@ impl Part {
         if self.array_bytes().contains(&0) { Placement::OutOfPlace } else { placement }
     }
 
-    /// Its arrays, message buffers and workspace.
+    /// Its arrays, message buffers and workspace, with those of any part that shares them.
     pub fn workspace_bytes(&self) -> usize {
-        self.engine.as_ref().map_or(0, |(_, engine)| engine.bytes)
+        self.memory.borrow().bytes()
     }
 
     /// Those of this rank's input, and of its output.
@@ -161,9 +175,8 @@ impl Part {
                 copy(input, if is_in_place { input_bytes.max(output_bytes) } else { input_bytes })?;
             if let Some(source) = source.as_mut().filter(|_| input_bytes > 0) {
                 // SAFETY: the caller vouches for it.
-                source
-                    .view_mut(..input_bytes)?
-                    .write(unsafe { slice::from_raw_parts(input.address, input_bytes) })?;
+                let block = unsafe { slice::from_raw_parts(input.address, input_bytes) };
+                source.view_mut(..input_bytes)?.write(block)?;
             }
             Ok((source, copy(output, if is_in_place { 0 } else { output_bytes })?))
         });
@@ -177,13 +190,13 @@ impl Part {
 
         let (_, engine) = self.engine.as_mut().expect("it is prepared");
         // SAFETY: the caller vouches for its own arrays, copies are ours alone, and the engine is for their placement.
-        let outcome = unsafe { engine.run(group.transport(), from, to) };
+        let outcome =
+            unsafe { engine.run(group.transport(), &mut self.memory.borrow_mut(), from, to) };
         group.agree(outcome.and_then(|()| finish(to)).and_then(|()| match target {
             Some(target) if output_bytes > 0 => {
                 // SAFETY: the caller vouches for it.
-                target
-                    .view(..output_bytes)?
-                    .read(unsafe { slice::from_raw_parts_mut(output.address, output_bytes) })
+                let block = unsafe { slice::from_raw_parts_mut(output.address, output_bytes) };
+                target.view(..output_bytes)?.read(block)
             }
             _ => Ok(()),
         }))

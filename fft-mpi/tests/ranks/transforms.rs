@@ -104,7 +104,7 @@ fn run_in_place<I: Element, O: Element>(
 ) -> anyfft::Result<Vec<O>> {
     let mut data = vec![O::zeroed(); plan.output_len()];
     cast_slice_mut::<O, u8>(&mut data)[..size_of_val(input)].copy_from_slice(cast_slice(input));
-    if ranks.rank % 2 == 0 {
+    if ranks.rank.is_multiple_of(2) {
         return plan.execute_in_place(&mut data).map(|()| data);
     }
     let mut data = ranks.device.upload(&data)?;
