@@ -82,7 +82,7 @@ pub fn accept() -> Result<ExitCode> {
 
 pub fn race(ranks: usize) -> Result<()> {
     let variables = install()?;
-    debian_packages("libfftw3-mpi-dev")?;
+    debian_packages("libfftw3-dev libfftw3-mpi-dev")?;
     let race = build("--bench", "fftw", &variables)?;
     run(mpirun(ranks, &race, &variables).env_remove("OMPI_MCA_mpi_yield_when_idle"))
 }
