@@ -60,8 +60,9 @@ pub unsafe fn create<T: Object>(
     make: impl FnOnce(Result<()>) -> Result<T>,
 ) -> c_int {
     status(|| {
-        let object = make(store(place, null_mut()))?;
-        store(place, Box::into_raw(Box::new(Handle { tag: T::TAG, object })))
+        let has_place = store(place, null_mut());
+        let object = make(has_place.clone())?;
+        has_place.map(|()| place.write(Box::into_raw(Box::new(Handle { tag: T::TAG, object }))))
     })
 }
 
