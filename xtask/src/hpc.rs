@@ -11,7 +11,7 @@ use crate::cache::{Variables, debian_packages};
 use crate::docs::code_blocks;
 use crate::mpi::mpirun;
 use crate::process::{in_workspace, output, run};
-use crate::programs::{Build, VALGRIND};
+use crate::programs::{Build, valgrind_options};
 use crate::{cufft, fftw, rocfft};
 
 const BACKENDS: [&str; 3] = ["cpu", "cufft", "onemkl"];
@@ -57,13 +57,12 @@ impl Checks {
 
     fn check_memory(&self) -> Result<()> {
         let mut command = mpirun(2, "valgrind".as_ref(), &self.variables);
-        let suppressions = in_workspace("rigs/mpi/open-mpi.supp");
-        command.args(VALGRIND).arg(format!("--suppressions={}", suppressions.display()));
+        command.args(valgrind_options());
         // Valgrind does not see one process write into another.
         command.env("OMPI_MCA_btl_vader_single_copy_mechanism", "none");
         // That part of hwloc would print that it cannot work there.
         command.env("HWLOC_COMPONENTS", "-x86");
-        run(command.arg("--num-callers=50").arg(&self.program).env("ANYFFT_BACKEND", "cpu"))
+        run(command.arg(&self.program).env("ANYFFT_BACKEND", "cpu"))
     }
 
     fn device_memory_in_fftws_calls(&self) -> Result<()> {

@@ -7,15 +7,20 @@ use anyhow::Result;
 
 use crate::process::{in_workspace, output, run};
 
-/// The plan cache, and threads that have yet to end, are still there at the exit.
-pub const VALGRIND: [&str; 6] = [
-    "--quiet",
-    "--error-exitcode=1",
-    "--leak-check=full",
-    "--partial-loads-ok=no",
-    "--errors-for-leak-kinds=definite,indirect",
-    "--show-leak-kinds=definite,indirect",
-];
+/// Valgrind's arguments. The plan cache, and threads that have yet to end, are still there at the exit.
+pub fn valgrind_options() -> Vec<String> {
+    let options = [
+        "--quiet",
+        "--error-exitcode=1",
+        "--leak-check=full",
+        "--partial-loads-ok=no",
+        "--errors-for-leak-kinds=definite,indirect",
+        "--show-leak-kinds=definite,indirect",
+        "--num-callers=50",
+        &format!("--suppressions={}", in_workspace("rigs/valgrind.supp").display()),
+    ];
+    options.map(String::from).into()
+}
 
 /// Builds one source with the flags that pkg-config gives for the libraries in `lib`.
 pub struct Build<'a> {

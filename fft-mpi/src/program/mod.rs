@@ -61,6 +61,7 @@ struct Builder<'a> {
     whole: &'a Whole,
     rank: usize,
     chunk_bytes: usize,
+    output_bytes: usize,
     program: Program,
 }
 
@@ -72,8 +73,10 @@ impl Program {
         placement: Placement,
     ) -> Self {
         let Decomposition { whole, stages, inputs, outputs, .. } = decomposition;
-        let mut builder = Builder { whole, rank, chunk_bytes, program: Self::default() };
         let [input, output] = [&inputs[rank], &outputs[rank]].map(|it| it.batched(whole.batch));
+        let output_bytes = output.len() * whole.element_bytes(Side::Output);
+        let mut builder =
+            Builder { whole, rank, chunk_bytes, output_bytes, program: Self::default() };
         let is_in_place = placement == Placement::InPlace;
         let mut source = builder.array(
             if is_in_place { Area::Output } else { Area::Input },
@@ -82,7 +85,6 @@ impl Program {
             Side::Input,
         );
         let mut is_laid_out = false;
-        let output_bytes = output.len() * whole.element_bytes(Side::Output);
         let last = &stages[stages.len() - 1];
         let ends_in_place =
             whole.is_complex(whole.side(last.done)) == whole.is_complex(Side::Output);
@@ -154,13 +156,18 @@ impl Builder<'_> {
         let is_chunked = matches!(chunks.rounds, Rounds::ByChunks(_));
         let stays =
             !is_chunked && source.start.area != Area::Input && whole.side(stage.done) == side;
+        // A whole block is transformed into an array that this exchange does not use.
+        let fits = own.len() * whole.element_bytes(side) <= self.output_bytes;
+        let mut arrays = fits.then_some(Area::Output).into_iter().chain([1, 0].map(Area::Work));
+        let idle = arrays
+            .find(|&area| !is_chunked && area != source.start.area && area != target.start.area);
 
         let rounds = (0..chunks.rounds.count()).map(|number| {
             let (mut round, chunk) = (Round::default(), chunks.of(&own, number));
             let (is_new, turn) = if is_chunked { (true, number % 2) } else { (number == 0, 0) };
             let transforms = stage.axes != 0 && !chunk.is_empty();
             let scratch = (transforms && !stays)
-                .then(|| self.array(Area::Scratch(turn), 0, chunk.clone(), side));
+                .then(|| self.array(idle.unwrap_or(Area::Scratch(turn)), 0, chunk.clone(), side));
             let ready = scratch.as_ref().unwrap_or(source);
             round
                 .before_sending

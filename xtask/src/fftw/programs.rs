@@ -10,7 +10,7 @@ use crate::cache::Variables;
 use crate::cufft;
 use crate::docs::code_blocks;
 use crate::process::{in_workspace, output, run};
-use crate::programs::{Build, VALGRIND};
+use crate::programs::{Build, valgrind_options};
 
 /// The programs that ask only what FFTW does too. Passing on FFTW shows that they ask it rightly.
 const PORTABLE: [&str; 4] = ["layouts.c", "services.c", "legacy.f", "modern.f90"];
@@ -26,7 +26,7 @@ pub fn check(prefix: &Path, variables: &Variables, forks: u32) -> Result<()> {
     let check_memory = || {
         let mut valgrind = Command::new("valgrind");
         run(valgrind
-            .args(VALGRIND)
+            .args(valgrind_options())
             .arg(program)
             .current_dir(scratch.path())
             .env("LD_LIBRARY_PATH", &lib)
