@@ -5,7 +5,8 @@ use anyfft::{
     Queue, Real, Response, Result, shaped,
 };
 
-use super::{Array, Group, Part};
+use super::group::Group;
+use super::transform::{Array, Part};
 use crate::Block;
 use crate::decomposition::{Whole, with_hints};
 
