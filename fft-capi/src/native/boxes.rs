@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use anyfft::{Error, Result};
 use fft_mpi::Block;
 
-use super::pointers::{per_axis, store};
+use super::pointers::{sizes, store};
 use super::settings::narrowed;
 use super::status::status;
 
@@ -75,11 +75,8 @@ unsafe extern "C" fn anyfft_cut_box(
     index: c_int,
 ) -> c_int {
     status(|| {
-        let list = |field, values| narrowed::<usize>(field, per_axis(field, values, rank, 1)?);
         let index = narrowed("index", &[index.into()])?[0];
-        store(
-            place,
-            CBox::of(&Block::of_grid(list("lengths", lengths)?, list("grid", grid)?, index)?)?,
-        )
+        let (lengths, grid) = (sizes("lengths", lengths, rank)?, sizes("grid", grid, rank)?);
+        store(place, CBox::of(&Block::of_grid(lengths, grid, index)?)?)
     })
 }

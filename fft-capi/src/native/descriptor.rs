@@ -9,7 +9,7 @@ use super::codes::{Coded, Convolution, Direction, Pointers};
 use super::committed::{self, Committed};
 use super::devices::{name_of, named, open};
 use super::pointers::{
-    self, Object, changing, destroy, per_axis, reading, store, store_list, store_text,
+    self, Object, changing, destroy, per_axis, reading, sizes, store, store_list, store_text,
 };
 use super::settings::{self, Settings};
 use super::status::{not_committed, status};
@@ -59,7 +59,7 @@ unsafe extern "C" fn anyfft_create(
     lengths: *const i64,
 ) -> c_int {
     create(place, || {
-        let lengths = settings::narrowed("lengths", per_axis("lengths", lengths, rank, 1)?)?;
+        let lengths = sizes("lengths", lengths, rank)?;
         Ok(Descriptor::new(Coded::decode(domain)?, Coded::decode(precision)?, lengths))
     })
 }
@@ -84,9 +84,8 @@ unsafe extern "C" fn anyfft_create_convolution(
     mode: c_int,
 ) -> c_int {
     create(place, || {
-        let list =
-            |field, values| settings::narrowed::<usize>(field, per_axis(field, values, rank, 1)?);
-        let (lengths, taps) = (list("lengths", lengths)?, list("kernel lengths", kernel_lengths)?);
+        let lengths = sizes("lengths", lengths, rank)?;
+        let taps = sizes("kernel lengths", kernel_lengths, rank)?;
         let is_complex = match PlanKind::decode(domain)? {
             PlanKind::ComplexFilter => true,
             PlanKind::RealFilter => false,

@@ -93,13 +93,7 @@ impl Distributed {
         let (block, precision) = (self.block(operand)?, self.descriptor.precision());
         let lengths = block.order().into_iter().map(|axis| block.ranges()[axis].len());
         if operand == Operand::Kernel {
-            let bytes = block.len() * 2 * precision.bytes();
-            return Ok(Needed {
-                precision,
-                is_complex: true,
-                bytes,
-                shape: Some(lengths.collect()),
-            });
+            return Ok(Needed::packed(precision, true, lengths.collect()));
         }
         let bytes = |operand| self.holder(operand).map(|(part, side)| part.array_bytes()[side]);
         let is_complex = match self.descriptor.kind() {

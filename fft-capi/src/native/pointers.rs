@@ -7,6 +7,7 @@ use std::ptr::null_mut;
 
 use anyfft::{Error, MAX_AXES, Result};
 
+use super::settings::narrowed;
 use super::status::status;
 use crate::boundary::{self, null};
 use crate::process::release;
@@ -128,4 +129,9 @@ pub unsafe fn per_axis<'a>(
         return Err(Error::invalid(field, format_args!("{count} entries"), rule));
     }
     boundary::list(field, values, count)
+}
+
+/// A number for each of `rank` axes, none of them negative.
+pub unsafe fn sizes(field: &'static str, values: *const i64, rank: usize) -> Result<Vec<usize>> {
+    narrowed(field, per_axis(field, values, rank, 1)?)
 }

@@ -264,13 +264,8 @@ pub fn needed_kernel(descriptor: &Descriptor) -> Option<Needed> {
     descriptor.kind().is_filter().then(|| {
         let is_complex = descriptor.kind() == PlanKind::ComplexFilter
             || *descriptor.response() == Response::Spectrum;
-        let (precision, shape) = (
-            descriptor.precision(),
-            [descriptor.kernel_batch_lengths(), descriptor.kernel_shape()].concat(),
-        );
-        let bytes =
-            shape.iter().product::<usize>() * (precision.bytes() << usize::from(is_complex));
-        Needed { precision, is_complex, bytes, shape: Some(shape) }
+        let shape = [descriptor.kernel_batch_lengths(), descriptor.kernel_shape()].concat();
+        Needed::packed(descriptor.precision(), is_complex, shape)
     })
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::{c_int, c_void};
 
+use anyfft::backend::Number;
 use anyfft::{Error, Precision, Result};
 
 use super::codes::Coded;
@@ -30,12 +31,15 @@ pub struct Needed {
 }
 
 impl Needed {
-    pub fn element_bytes(&self) -> usize {
-        self.precision.bytes() << usize::from(self.is_complex)
+    /// A packed array of this shape.
+    pub fn packed(precision: Precision, is_complex: bool, shape: Vec<usize>) -> Self {
+        let bytes = shape.iter().product::<usize>() * Number { precision, is_complex }.bytes();
+        Self { precision, is_complex, bytes, shape: Some(shape) }
     }
 
     pub fn len(&self) -> usize {
-        self.bytes.div_ceil(self.element_bytes())
+        self.bytes
+            .div_ceil(Number { precision: self.precision, is_complex: self.is_complex }.bytes())
     }
 
     /// Gives the address of an array that suits. A 1-D one may be longer than it need be.
