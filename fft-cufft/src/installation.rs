@@ -3,7 +3,9 @@
 use std::ffi::c_int;
 use std::path::PathBuf;
 
-use fft_gpu::installation::{matching, named_by, prefixes, site_packages};
+use fft_gpu::installation::{loaders_path, matching_each, named_by, prefixes, site_packages};
+
+use crate::layout::LAYOUT;
 
 /// The major versions of CUDA, newest first. NVRTC has it in its name, and cuFFT has one less.
 pub const RELEASES: [c_int; 2] = [13, 12];
@@ -28,22 +30,17 @@ pub fn candidates(name: fn(c_int) -> String, groups: &[Vec<c_int>]) -> Vec<PathB
     files
 }
 
-/// The loader's own path is first, since it also finds a library that the program has already loaded.
 fn folders() -> Vec<PathBuf> {
+    let under = |roots: Vec<PathBuf>, folders: &'static [&str]| {
+        roots.into_iter().flat_map(move |root| folders.iter().map(move |folder| root.join(folder)))
+    };
     let named = ["CUDA_HOME", "CUDA_PATH"].into_iter().filter_map(named_by);
-    let named = named.flat_map(|root| [root.join("lib64"), root.join("lib")]);
-    // CUDA 12 has a folder for each wheel, and CUDA 13 has one for all.
-    let wheels =
-        site_packages().into_iter().flat_map(|packages| matching(packages, "nvidia/cu*/lib"));
-    let conda = prefixes().into_iter().map(|prefix| prefix.join("lib"));
-    let toolkits = [
-        "usr/local/cuda/lib*",
-        "usr/local/cuda-*/lib64",
-        "opt/cuda/lib64",
-        "opt/nvidia/hpc_sdk/*/*/*/lib64",
-    ];
-    let toolkits = toolkits.into_iter().flat_map(|pattern| matching("", pattern));
-    [PathBuf::new()].into_iter().chain(named).chain(wheels).chain(conda).chain(toolkits).collect()
+    (loaders_path().into_iter())
+        .chain(under(named.collect(), LAYOUT.in_toolkit))
+        .chain(matching_each(site_packages(), LAYOUT.in_wheels))
+        .chain(under(prefixes(), LAYOUT.in_conda))
+        .chain(matching_each((LAYOUT.system_root)(), LAYOUT.in_system))
+        .collect()
 }
 
 #[test]

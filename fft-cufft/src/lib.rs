@@ -13,6 +13,7 @@ mod device;
 #[doc(hidden)]
 pub mod ffi;
 mod installation;
+mod layout;
 #[doc(hidden)]
 pub mod library;
 mod support;

@@ -2,17 +2,17 @@
 
 use std::ffi::c_int;
 
-use cudarc::driver::sys::{culib, is_culib_present};
 use fft_core::{Error, Result};
 use fft_gpu::ffi::{OUT_OF_MEMORY, Pinning, Runtime};
 use fft_gpu::installation::{file_with, open_first, version_in};
+use fft_gpu::loader::{Library, check_target};
 use fft_gpu::{Api, Dialect, Explain, RuntimeCompiler, Source, Status, Text, failure};
-use libloading::Library;
 use once_cell::sync::Lazy;
 
 use crate::NAME;
 use crate::ffi::{self, Cuda, Fft, Nvrtc, Version};
 use crate::installation::{RELEASES, candidates, releases};
+use crate::layout::LAYOUT;
 
 pub struct Toolkit {
     pub api: Api,
@@ -33,11 +33,27 @@ fn source(library: &'static Library, explain: Explain) -> Source {
     Source { library, dialect: Dialect::Cuda, explain }
 }
 
-fn load() -> Result<Toolkit, String> {
+/// cudarc tries several names, and a program that uses both must have one driver.
+#[cfg(target_os = "linux")]
+fn open_driver() -> Option<&'static Library> {
+    use cudarc::driver::sys::{culib, is_culib_present};
     // SAFETY: NVIDIA's libraries are made to be loaded. cudarc would panic if this one were absent.
-    let driver = unsafe { is_culib_present().then(|| source(culib(), explain_driver)) }.ok_or(
-        "cannot find libcuda.so.1: install NVIDIA's driver, and cuFFT and NVRTC of CUDA 12 or 13",
-    )?;
+    unsafe { is_culib_present().then(|| culib()) }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn open_driver() -> Option<&'static Library> {
+    let folders = fft_gpu::installation::loaders_path();
+    // SAFETY: NVIDIA's libraries are made to be loaded.
+    unsafe { open_first(folders.iter().map(|folder| folder.join(LAYOUT.driver))) }.ok()
+}
+
+fn load() -> Result<Toolkit, String> {
+    check_target()?;
+    let driver = open_driver().map(|driver| source(driver, explain_driver)).ok_or_else(|| {
+        let file = LAYOUT.driver;
+        format!("cannot find {file}: install NVIDIA's driver, and cuFFT and NVRTC of CUDA 12 or 13")
+    })?;
     let [driver_major, driver_minor] = newest_cuda(driver)?;
     // SAFETY: this is the library whose header declares the tables.
     let (runtime, cuda, pinning) =
@@ -48,25 +64,30 @@ fn load() -> Result<Toolkit, String> {
         unsafe { open_first(candidates(name, groups)) }.map_err(|cause| {
             format!(
                 "{cause}: install {what} of CUDA {}, with the toolkit, pip or conda, and set \
-                 CUDA_HOME or LD_LIBRARY_PATH if it is not in a usual place",
-                groups[0][0]
+                 {} if it is not in a usual place",
+                groups[0][0], LAYOUT.variables
             )
         })
     };
 
     let groups = releases(driver_major, least_capability);
-    let library = open("cuFFT", &groups, |release| format!("libcufft.so.{}", release - 1))?;
+    let library = open("cuFFT", &groups, LAYOUT.fft)?;
     // SAFETY: this is cuFFT.
     let fft = unsafe { Fft::resolve(source(library, explain_fft)) }?;
     let version = version_of(&fft)?;
 
     // cuFFT loads the NVRTC of its own release by name, and finds it if we have loaded it first.
     let own_first = [vec![version.0 as c_int + 1], groups.concat()];
-    let nvrtc = open("NVRTC", &own_first, |release| format!("libnvrtc.so.{release}"));
+    let nvrtc = open("NVRTC", &own_first, LAYOUT.compiler);
     let (compiler, nvrtc) = match nvrtc.and_then(resolve_nvrtc) {
         Ok((compiler, nvrtc)) => (Ok(compiler), Some(nvrtc)),
         Err(why) => (Err(why), None),
     };
+
+    if let Some(linker) = LAYOUT.linker {
+        // The same goes for nvJitLink. If a plan needs it and it is absent, that plan's error says so.
+        let _ = open("nvJitLink", &own_first[..1], linker);
+    }
 
     let driver_version = format!("for CUDA {driver_major}.{driver_minor}");
     let software = vec![
@@ -83,8 +104,7 @@ fn resolve_nvrtc(library: &'static Library) -> Result<(RuntimeCompiler, Nvrtc), 
     // SAFETY: this is NVRTC.
     let (compiler, nvrtc) = unsafe { (RuntimeCompiler::new(source)?, Nvrtc::resolve(source)?) };
     // NVRTC loads its built-in headers by name when it first compiles, and does not always look beside itself.
-    let [major, minor] = compiler.version;
-    let builtins = format!("libnvrtc-builtins.so.{major}.{minor}");
+    let builtins = (LAYOUT.compilers_builtins)(compiler.version);
     // SAFETY: it is a part of NVRTC. If it is not there, NVRTC looks for it, and its log tells the rest.
     let _ = unsafe { open_first(compiler.file.iter().map(|file| file.with_file_name(&builtins))) };
     Ok((compiler, nvrtc))

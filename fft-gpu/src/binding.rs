@@ -2,11 +2,11 @@
 //!
 //! Statuses stay integers, since a newer library may return one that no enum here lists.
 
-use std::error::Error as _;
 use std::ffi::{CStr, c_char, c_int};
 
 use fft_core::{Error, Result};
-use libloading::Library;
+
+use crate::loader::{Library, symbol};
 
 /// Turns the status that a function returned into an error.
 pub type Explain = fn(call: &'static str, status: c_int) -> Error;
@@ -63,13 +63,8 @@ impl Source {
     ) -> Result<(&'static str, F), String> {
         let name = self.name(names);
         // SAFETY: the caller vouches for the type, and the library stays loaded.
-        let function = unsafe { self.library.get::<F>(name) }.map_err(loaders_words)?;
-        Ok((name, *function))
+        Ok((name, unsafe { symbol(self.library, name) }?))
     }
-}
-
-pub(crate) fn loaders_words(error: libloading::Error) -> String {
-    error.source().unwrap_or(&error).to_string()
 }
 
 /// What a function of a table gives back.

@@ -4,12 +4,10 @@
 //! starts another program, so a Python is known by its folders alone.
 
 use std::env;
-use std::ffi::{CStr, OsStr, c_void};
+use std::ffi::{OsStr, c_void};
 use std::path::{Path, PathBuf};
 
-use libloading::Library;
-
-use crate::binding::loaders_words;
+use crate::loader::{self, Library};
 
 /// The folder that an environment variable names, unless it is empty.
 pub fn named_by(variable: &str) -> Option<PathBuf> {
@@ -29,20 +27,46 @@ pub fn matching(root: impl AsRef<Path>, pattern: &str) -> Vec<PathBuf> {
     found
 }
 
-/// The prefixes of the active virtual environment and conda environment, of the first `python3` on the `PATH`,
+/// What matches any of `patterns`, under each of `roots` in turn.
+pub fn matching_each(roots: impl IntoIterator<Item = PathBuf>, patterns: &[&str]) -> Vec<PathBuf> {
+    let under = |root| patterns.iter().flat_map(move |pattern| matching(&root, pattern));
+    roots.into_iter().flat_map(under).collect()
+}
+
+/// The folders that make up the loader's own path, of which the empty one leaves the search to the loader. That
+/// also finds a library that the program has already loaded.
+pub fn loaders_path() -> Vec<PathBuf> {
+    let listed = if cfg!(windows) { listed_in("PATH") } else { Vec::new() };
+    [PathBuf::new()].into_iter().chain(listed).collect()
+}
+
+/// The prefixes of the active virtual environment and conda environment, of the first Python on the `PATH`,
 /// and of pip's installations for one user and for all.
 pub fn prefixes() -> Vec<PathBuf> {
     let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(named_by);
-    let python = listed_in("PATH").into_iter().find(|bin| bin.join("python3").is_file());
-    let python = python.and_then(|bin| Some(bin.parent()?.to_owned()));
-    let users = named_by("PYTHONUSERBASE").or_else(|| Some(env::home_dir()?.join(".local")));
-    active.chain(python).chain(users).chain(["/usr/local".into()]).collect()
+    let python = listed_in("PATH").into_iter().find_map(|folder| prefix_of_python_in(&folder));
+    let (users, everyones) = match cfg!(windows) {
+        true => (named_by("APPDATA").map(|data| data.join("Python")), None),
+        false => (env::home_dir().map(|home| home.join(".local")), Some("/usr/local".into())),
+    };
+    active.chain(python).chain(named_by("PYTHONUSERBASE").or(users)).chain(everyones).collect()
+}
+
+fn prefix_of_python_in(folder: &Path) -> Option<PathBuf> {
+    // On Windows, only a virtual environment keeps its Python in a folder beneath the prefix.
+    let is_prefix = cfg!(windows) && !folder.ends_with("Scripts");
+    let prefix = if is_prefix { folder } else { folder.parent()? };
+    let python = if cfg!(windows) { "python.exe" } else { "python3" };
+    folder.join(python).is_file().then(|| prefix.to_owned())
 }
 
 /// Each folder into which pip may have unpacked wheels.
 pub fn site_packages() -> Vec<PathBuf> {
-    let under = |prefix| matching(prefix, "lib*/python3*/*-packages");
-    listed_in("PYTHONPATH").into_iter().chain(prefixes().into_iter().flat_map(under)).collect()
+    let patterns: &[_] = match cfg!(windows) {
+        true => &["Lib/site-packages", "Python3*/site-packages"],
+        false => &["lib*/python3*/*-packages"],
+    };
+    [listed_in("PYTHONPATH"), matching_each(prefixes(), patterns)].concat()
 }
 
 /// Relative entries are left out, so that no library is loaded from whatever folder the program runs in.
@@ -63,9 +87,9 @@ pub unsafe fn open_first(
     for candidate in candidates.into_iter().map(Into::into) {
         let path = candidate.display();
         // SAFETY: the caller vouches for it.
-        match unsafe { Library::new(&candidate) }.map_err(loaders_words) {
-            Ok(library) => return Ok(Box::leak(Box::new(library))),
-            Err(why) if why.starts_with(&format!("{path}: cannot open")) => {
+        match unsafe { loader::open(&candidate) } {
+            Ok(Some(library)) => return Ok(Box::leak(Box::new(library))),
+            Ok(None) => {
                 let name = candidate.file_name().map(OsStr::to_string_lossy).map(String::from);
                 absent.extend(name.filter(|name| !absent.contains(name)));
             }
@@ -76,27 +100,10 @@ pub unsafe fn open_first(
     Err(broken.unwrap_or_else(|| format!("cannot find {}", absent.join(" or "))))
 }
 
-/// The file in which `library`, or one that it depends on, has the function `symbol`. Links are followed, since
-/// the file's own name usually has the whole version.
+/// The file in which `library`, or one that it depends on, has the function `symbol`.
 pub fn file_with(library: &Library, symbol: &str) -> Option<PathBuf> {
     // SAFETY: only the symbol's address is taken.
-    let address = *unsafe { library.get::<*const c_void>(symbol) }.ok()?;
-    Path::new(&*file_at(address)?.to_string_lossy()).canonicalize().ok()
-}
-
-#[cfg(unix)]
-fn file_at(address: *const c_void) -> Option<&'static CStr> {
-    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
-    // SAFETY: it takes any address, and on success gives the name of a library, which stays loaded.
-    unsafe {
-        let is_found = libc::dladdr(address, info.as_mut_ptr()) != 0;
-        is_found.then(|| CStr::from_ptr(info.assume_init().dli_fname))
-    }
-}
-
-#[cfg(not(unix))]
-fn file_at(_: *const c_void) -> Option<&'static CStr> {
-    None
+    loader::file_at(unsafe { loader::symbol::<*const c_void>(library, symbol) }.ok()?)
 }
 
 /// What tells this build of a library from every other. Its version may not, since it often has no patch number.
@@ -113,7 +120,7 @@ pub fn version_in(version: impl std::fmt::Display, file: Option<&Path>) -> Strin
 #[test]
 fn the_newest_release_comes_first_whatever_its_root_is_called() {
     let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().join("[a]*");
+    let root = folder.path().join(if cfg!(windows) { "[a]" } else { "[a]*" });
     let releases = ["cuda-13.0", "cuda-12.10", "cuda-12.9"].map(|name| root.join(name));
     releases.iter().for_each(|release| std::fs::create_dir_all(release).unwrap());
     assert_eq!(matching(&root, "cuda-*"), releases);

@@ -21,7 +21,10 @@ impl KernelCache {
     /// The folder that `ANYFFT_KERNEL_CACHE` names, or none if it says `off`. By default it is
     /// `anyfft/kernels` in the user's cache folder.
     pub fn from_environment() -> Self {
-        let users = || named_by("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+        let users = || match cfg!(windows) {
+            true => named_by("LOCALAPPDATA"),
+            false => named_by("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache"))),
+        };
         Self(match named_by("ANYFFT_KERNEL_CACHE") {
             Some(word) if word.as_os_str().eq_ignore_ascii_case("off") => None,
             named => named.or_else(|| Some(users()?.join("anyfft/kernels"))),

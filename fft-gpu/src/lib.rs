@@ -1,6 +1,6 @@
 //! What the GPU backends share. It is no backend itself, and has no stable API.
 //!
-//! Each finds its libraries with [`installation`], and keeps its compiled kernels in the [`KernelCache`].
+//! Each finds its libraries with [`installation`] and the [`loader`], and keeps its compiled kernels in the [`KernelCache`].
 //!
 //! HIP's module API is CUDA's driver API under other names, and hipRTC is NVRTC. So memory, streams,
 //! events and lowering's kernels are written once here, over one table of functions. A vendor's crate
@@ -18,6 +18,7 @@ mod geometry;
 pub mod installation;
 mod kernel;
 mod kernel_cache;
+pub mod loader;
 mod memory;
 mod modules;
 mod queue;

@@ -19,12 +19,9 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=shim");
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     let library = folder.join("shim.so");
-    let outcome = match env::var("CARGO_CFG_TARGET_OS").as_deref() {
-        Ok("linux") => {
-            OneApi::find().and_then(|oneapi| compile(&oneapi, &library).map(|()| oneapi))
-        }
-        _ => Err("the backend runs on Linux only".to_owned()),
-    };
+    let outcome = check_target()
+        .and_then(|()| OneApi::find())
+        .and_then(|oneapi| compile(&oneapi, &library).map(|()| oneapi));
     if outcome.is_err() {
         fs::write(&library, "")?;
     }
@@ -33,6 +30,21 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-env=BUILD_LIBRARY_FOLDERS={}", folders.unwrap_or_default().display());
     println!("cargo::rustc-env=BUILD_RELEASE={}", oneapi.map_or("", |it| &it.release));
     fs::write(folder.join("why-absent.txt"), outcome.err().unwrap_or_default())
+}
+
+/// The oneAPI that a build finds is the build machine's, and so serves only a target like it.
+fn check_target() -> Result<(), String> {
+    const SUPPORTED: [(&str, &str); 4] =
+        [("ARCH", "x86_64"), ("POINTER_WIDTH", "64"), ("OS", "linux"), ("ENV", "gnu")];
+    let holds =
+        |(key, value)| env::var(format!("CARGO_CFG_TARGET_{key}")).is_ok_and(|it| it == value);
+    if !SUPPORTED.into_iter().all(holds) {
+        return Err("the backend runs on x86-64 Linux with glibc only".into());
+    }
+    if !cfg!(all(target_arch = "x86_64", target_os = "linux")) {
+        return Err("it was cross-compiled: build it on x86-64 Linux, with oneAPI".into());
+    }
+    Ok(())
 }
 
 fn compile(oneapi: &OneApi, library: &Path) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 
 use fft_core::{Error, Result};
-use libloading::Library;
+use fft_gpu::loader::{Library, symbol};
 
 use crate::kernel::Walk;
 use crate::listing::Description;
@@ -39,10 +39,11 @@ macro_rules! shim_functions {
         impl Shim {
             /// # Safety
             /// `library` is the shim.
-            pub unsafe fn resolve(library: &'static Library) -> Result<Self, libloading::Error> {
+            #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+            pub unsafe fn resolve(library: &'static Library) -> Result<Self, String> {
                 // SAFETY: the shim defines each symbol with this signature, and is never unloaded.
                 unsafe {
-                    Ok(Self { library, $($name: *library.get(concat!("anyfft_mkl_", stringify!($name)).as_bytes())?,)+ })
+                    Ok(Self { library, $($name: symbol(library, concat!("anyfft_mkl_", stringify!($name)))?,)+ })
                 }
             }
         }

@@ -6,7 +6,7 @@ use std::{ptr, slice};
 
 use fft_core::{Error, Result};
 use fft_gpu::installation::{build_of, file_with, open_first, prefixes};
-use libloading::Library;
+use fft_gpu::loader::{Library, symbol};
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 
@@ -46,12 +46,12 @@ impl Ocloc {
         OCLOC.get_or_try_init(|| {
             let installed = prefixes().into_iter().map(|prefix| prefix.join("lib/libocloc.so"));
             let candidates = [PathBuf::from("libocloc.so")].into_iter().chain(installed);
-            let words = |error: libloading::Error| format!("libocloc.so is incomplete: {error}");
+            let words = |error| format!("libocloc.so is incomplete: {error}");
             // SAFETY: it is Intel's library, which stays loaded, and the types are its header's.
             unsafe {
                 let library = open_first(candidates)?;
-                let invoke = Mutex::new(*library.get("oclocInvoke").map_err(words)?);
-                let free_output = *library.get("oclocFreeOutput").map_err(words)?;
+                let invoke = Mutex::new(symbol(library, "oclocInvoke").map_err(words)?);
+                let free_output = symbol(library, "oclocFreeOutput").map_err(words)?;
                 Ok(Self { library, invoke, free_output })
             }
         })

@@ -9,6 +9,7 @@ use fft_gpu::{Driver, GpuDevice};
 use once_cell::sync::OnceCell;
 
 use crate::ffi::{self, BY_ADDRESS, Hip};
+use crate::installation::INSTALLATION;
 use crate::library::{Rocm, rocm};
 use crate::properties::Properties;
 use crate::transform::RocfftTransform;
@@ -24,8 +25,7 @@ impl Backend for Rocfft {
 
     fn devices() -> Result<Vec<DeviceInfo>> {
         let Rocm { api, properties, version, .. } = rocm()?;
-        let advice = "it needs an AMD GPU, the amdgpu driver, and access to /dev/kfd";
-        api.devices(advice, |model, _, device| {
+        api.devices(INSTALLATION.needs, |model, _, device| {
             Ok(format!("{model}, {}, rocFFT {version}", properties.architecture(device)?))
         })
     }

@@ -2,7 +2,7 @@
 //! the `anyfft` crate.
 //!
 //! rocFFT, HIP and hipRTC are loaded when the backend is first asked for, so a program builds and
-//! starts without ROCm; the backend then says what is missing. The feature `hip-sys` links HIP instead.
+//! starts without ROCm; the backend then says what is missing. On Linux, the feature `hip-sys` links HIP instead.
 //!
 //! Memory comes from `hipMalloc`, and a user's own queue is a `hipStream_t`. What rocFFT does not
 //! take as it is goes through [`fft_core::lowering`], whose steps are kernels on the same device.

@@ -5,13 +5,13 @@ use std::ffi::c_int;
 use fft_core::{Error, Result};
 use fft_gpu::ffi::{OUT_OF_MEMORY, Pinning, Runtime};
 use fft_gpu::installation::{file_with, version_in};
+use fft_gpu::loader::{Library, check_target};
 use fft_gpu::{Api, Dialect, Explain, RuntimeCompiler, Source, Text, Version};
-use libloading::Library;
 use once_cell::sync::Lazy;
 
 use crate::NAME;
 use crate::ffi::{self, Fft, Hip};
-use crate::installation::open_rocfft;
+use crate::installation::INSTALLATION;
 use crate::properties::Properties;
 
 pub struct Rocm {
@@ -24,16 +24,15 @@ pub struct Rocm {
 }
 
 pub fn rocm() -> Result<&'static Rocm> {
-    static ROCM: Lazy<Result<Rocm, String>> = Lazy::new(load);
-    ROCM.as_ref().map_err(|cause| {
-        // Before 5.4, rocFFT has no scale.
-        let advice = "install ROCm 5.4 or later with rocFFT, and set ROCM_PATH if it is not in a usual place";
-        Error::unavailable(NAME, format!("{cause}: {advice}"))
-    })
+    static ROCM: Lazy<Result<Rocm, String>> = Lazy::new(|| {
+        check_target()?;
+        load().map_err(|cause| format!("{cause}: {}", INSTALLATION.how_to_install))
+    });
+    ROCM.as_ref().map_err(|reason| Error::unavailable(NAME, reason))
 }
 
 fn load() -> Result<Rocm, String> {
-    let rocfft = open_rocfft()?;
+    let rocfft = (INSTALLATION.open_rocfft)()?;
     let from = |library, explain: Explain| Source { library, dialect: Dialect::Hip, explain };
     let beneath = from(hip_beside(rocfft), explain_hip);
     // SAFETY: these are the libraries whose headers declare the tables.
@@ -77,14 +76,14 @@ fn version_of(fft: &Fft) -> Result<Version, String> {
 
 /// A search of a library covers its dependencies. So this is the very HIP that rocFFT runs on,
 /// whichever release that is and however many are installed.
-#[cfg(not(feature = "hip-sys"))]
+#[cfg(not(all(feature = "hip-sys", target_os = "linux", target_pointer_width = "64")))]
 fn hip_beside(rocfft: &'static Library) -> &'static Library {
     rocfft
 }
 
 /// The HIP that the program is linked to. Its functions are still called through our own table,
 /// since `hip-sys` returns statuses as enums, and lists only those of ROCm 5.
-#[cfg(feature = "hip-sys")]
+#[cfg(all(feature = "hip-sys", target_os = "linux", target_pointer_width = "64"))]
 fn hip_beside(_: &'static Library) -> &'static Library {
     // The linker drops a library that nothing refers to.
     std::hint::black_box(hip_sys::hiprt::hipInit as *const ());

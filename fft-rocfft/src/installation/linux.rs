@@ -1,16 +1,25 @@
-//! Finds rocFFT, which brings its own HIP and hipRTC with it.
+//! Where ROCm is on Linux.
 
 use std::path::PathBuf;
 
 use fft_gpu::installation::{matching, named_by, open_first, prefixes, site_packages};
-use libloading::Library;
+use fft_gpu::loader::Library;
+
+use super::Installation;
+
+pub const LINUX: Installation = Installation {
+    open_rocfft,
+    // Before 5.4, rocFFT has no scale.
+    how_to_install: "install ROCm 5.4 or later with rocFFT, and set ROCM_PATH if it is not in a usual place",
+    needs: "it needs an AMD GPU, the amdgpu driver, and access to /dev/kfd",
+};
 
 /// The major versions of ROCm, which HIP's libraries have in their names. rocFFT's is always 0.
 const RELEASES: [u32; 3] = [7, 6, 5];
 const FILE: &str = "librocfft.so.0";
 
 /// From `ROCM_PATH`, else from where the loader looks, else from ROCm's usual place, pip or conda.
-pub fn open_rocfft() -> Result<&'static Library, String> {
+fn open_rocfft() -> Result<&'static Library, String> {
     let named = named_by("ROCM_PATH").map(|root| root.join("lib"));
     // A ROCm that was moved may not find its own parts, but the loader reuses what is loaded.
     for folder in named.iter().filter(|_| !cfg!(feature = "hip-sys")) {
