@@ -14,12 +14,15 @@ use crate::{Buffer, BufferView, BufferViewMut, Element, Precision, Queue, Result
 /// | Planar | A pair `(re, im)` of those, of `T`: owned, or as in `&(&re, &im)` |
 ///
 /// The element type and the length are checked against the plan on every call.
+///
+/// With the feature `ndarray`, a contiguous array or view serves as interleaved or real data too. If it has several
+/// axes, they must lie as the plan's do.
 pub trait Data: sealed::Describe {}
 
 /// Numbers that a plan can write: any [`Data`] that is not behind a shared reference.
 pub trait DataMut: Data + sealed::DescribeMut {}
 
-/// One array of real or interleaved complex numbers: any [`Data`] but a pair of planes. Its `Element` is the type of those.
+/// One array of real or interleaved complex numbers: any [`Data`] but a pair of planes or an ndarray. Its `Element` is the type of those.
 pub trait Operand: sealed::Array {}
 
 /// One that can be written.
@@ -127,10 +130,20 @@ pub(crate) mod sealed {
 
     pub trait Describe {
         fn argument(&self) -> Argument<'_>;
+
+        /// Refuses an array whose own axes are not the `planned` ones. Most have none.
+        #[inline(always)]
+        fn check_strides(&self, _name: &'static str, _planned: &[isize]) -> crate::Result<()> {
+            Ok(())
+        }
     }
 
     pub trait DescribeMut: Describe {
         fn argument_mut(&mut self) -> Argument<'_>;
+
+        /// Comes before [`check_strides`](Describe::check_strides).
+        #[inline(always)]
+        fn make_unique(&mut self) {}
     }
 
     macro_rules! host_arrays {

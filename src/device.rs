@@ -210,7 +210,13 @@ impl Device {
     }
 
     /// The plan in the cache, made now if it is not there.
+    #[inline(always)]
     pub(crate) fn cached_plan(&self, descriptor: &Descriptor) -> Result<Arc<PlanInner>> {
+        link_engine(descriptor.precision());
+        self.find_or_plan(descriptor)
+    }
+
+    fn find_or_plan(&self, descriptor: &Descriptor) -> Result<Arc<PlanInner>> {
         self.context().check_process()?;
         if let Some(plan) = self.cache.get(descriptor) {
             return Ok(plan);
@@ -225,6 +231,7 @@ impl Device {
 impl PlanMaker for Device {
     type Plan = Plan;
 
+    #[inline(always)]
     fn plan(&self, descriptor: &Descriptor) -> Result<Plan> {
         if descriptor.kind().is_filter() {
             return Err(Error::invalid(
@@ -235,6 +242,14 @@ impl PlanMaker for Device {
         }
         self.cached_plan(descriptor).map(Plan::new)
     }
+}
+
+/// It comes before all planning and arithmetic, and is inlined up to the user's own call. So a program that names
+/// only one precision is linked without the CPU's code for the other.
+#[inline(always)]
+pub(crate) fn link_engine(_precision: crate::Precision) {
+    #[cfg(feature = "cpu")]
+    fft_cpu::link(_precision);
 }
 
 impl PartialEq for Device {

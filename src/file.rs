@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// The text of a file as any editor saves it, or `None` if it has more than `max_bytes`.
-pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
+/// The contents of a file, or `None` if it has more than `max_bytes`.
+pub fn read(path: &Path, max_bytes: usize) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
-    Ok((bytes.len() <= max_bytes).then(|| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+    Ok((bytes.len() <= max_bytes).then_some(bytes))
 }
 
 /// Makes `contents` the whole of the file at `path`, or adds them to the stream that it names.
@@ -39,7 +39,9 @@ pub fn save(path: &Path, contents: &[u8]) -> io::Result<()> {
 fn file_behind(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
-        let folder = folder_of(&path).canonicalize()?;
+        // Only Unix lists a process's open files in a folder, and WASI cannot resolve a path at all.
+        let folder = folder_of(&path);
+        let folder = if cfg!(unix) { folder.canonicalize()? } else { folder.to_owned() };
         let is_descriptor = folder.starts_with("/proc") && folder.ends_with("fd");
         if is_descriptor || folder == Path::new("/dev/fd") {
             return Ok(None);
@@ -78,22 +80,38 @@ fn open_stream(path: &Path) -> io::Result<File> {
 
 /// Writes a new file beside `target`, with the owner and permissions of the `old` one, and renames it.
 fn replace(target: &Path, old: Option<&fs::Metadata>, contents: &[u8]) -> io::Result<()> {
-    let create = |path: &Path| File::create_new(path);
-    let mut new = tempfile::Builder::new().prefix(".anyfft-").make_in(folder_of(target), create)?;
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            let made = new.as_file().metadata()?;
-            if (made.uid(), made.gid()) != (old.uid(), old.gid()) {
-                fchown(new.as_file(), Some(old.uid()), Some(old.gid()))?;
-            }
+    let (path, mut new) = create_in(folder_of(target))?;
+    let mut fill = || {
+        old.map_or(Ok(()), |old| inherit(&new, old))?;
+        new.write_all(contents)?;
+        new.sync_all()
+    };
+    fill().and_then(|()| fs::rename(&path, target)).inspect_err(|_| _ = fs::remove_file(&path))
+}
+
+/// A new file, under the first name that no other saver holds.
+fn create_in(folder: &Path) -> io::Result<(PathBuf, File)> {
+    let mut number = 0_u64;
+    loop {
+        let path = folder.join(format!(".anyfft-{number}"));
+        match File::create_new(&path) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,
+            file => return Ok((path, file?)),
         }
-        new.as_file().set_permissions(old.permissions())?;
     }
-    new.write_all(contents)?;
-    new.as_file().sync_all()?;
-    new.persist(target).map(drop).map_err(|failure| failure.error)
+}
+
+fn inherit(new: &File, old: &fs::Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let made = new.metadata()?;
+        if (made.uid(), made.gid()) != (old.uid(), old.gid()) {
+            fchown(new, Some(old.uid()), Some(old.gid()))?;
+        }
+    }
+    // WASI has no permissions.
+    if cfg!(target_os = "wasi") { Ok(()) } else { new.set_permissions(old.permissions()) }
 }
 
 fn is_forbidden(cause: &io::Error) -> bool {

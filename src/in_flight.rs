@@ -61,7 +61,7 @@ impl InFlight {
     }
 
     /// Lets go of the work without waiting, for an owner that has its own way to outlive it.
-    #[cfg(feature = "cufft")]
+    #[cfg(all(feature = "cufft", any(unix, windows)))]
     pub fn hand_over(&mut self) {
         self.ledger().submitted.clear();
     }

@@ -16,7 +16,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Call `fft`, `rfft` or `dct` on an array, as in NumPy | `array` |
-//! | Speed up code that was written for rustfft | `rustfft` |
+//! | Speed up code that was written for rustfft or realfft | `rustfft`, `realfft` |
 //! | Say what to compute, and how the data is laid out | [`Descriptor`] |
 //! | Pad the input, crop the output, or apply a window | [`Extent`], [`Window`] |
 //! | Convolve, correlate, or multiply by a spectrum | [`Filter`], [`StreamingFilter`] |
@@ -34,15 +34,17 @@
 //! - `cpu` (default): the CPU backend.
 //! - `cufft`, `rocfft`, `onemkl`: NVIDIA, AMD and Intel GPUs. A program builds, and starts, without
 //!   the vendor's library. `cufft` adds `CudarcStream`, which runs plans on cudarc's slices.
-//! - `hip-sys`: `rocfft`, with HIP linked at build time and not loaded at run time.
-//! - `ndarray`: the module `array`, for ndarray 0.17.
+//! - `hip-sys`: `rocfft`, with HIP linked at build time on Linux, and not loaded at run time.
+//! - `ndarray`: the module `array`, for ndarray 0.17, whose contiguous arrays become [`Data`].
+//! - `realfft`: the module `realfft`.
 //! - `rustfft`: the module `rustfft`, and `Plan::to_rustfft`.
 //! - `serde`: descriptors and enums serialise as their strings.
 //!
 //! # Environment
 //! - `ANYFFT_BACKEND=name[:index]`: the device that [`Device::best`] and [`Device::named_or_cpu`] give.
-//! - `ANYFFT_SIMD=avx512|avx2|neon|portable`: the instruction set of the CPU backend.
+//! - `ANYFFT_SIMD=avx512|avx2|neon|simd128|portable`: the instruction set of the CPU backend.
 //! - `ANYFFT_VERBOSE=1`: print each new plan, and why each backend was passed over.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(all(doctest, feature = "cpu"))]
 #[doc = include_str!("../README.md")]
@@ -56,10 +58,12 @@ struct RealTimePage;
 #[doc = include_str!("../docs/solvers.md")]
 struct SolversPage;
 
-#[cfg(all(doctest, feature = "cpu", feature = "ndarray", feature = "rustfft"))]
+#[cfg(all(doctest, feature = "cpu", feature = "ndarray", feature = "realfft"))]
 #[doc = include_str!("../docs/arrays.md")]
 struct ArraysPage;
 
+#[cfg(feature = "rustfft")]
+mod adapting;
 mod allocation;
 mod arithmetic;
 #[cfg(feature = "ndarray")]
@@ -69,7 +73,7 @@ mod buffer_view;
 mod cache;
 mod call;
 mod composite;
-#[cfg(feature = "cufft")]
+#[cfg(all(feature = "cufft", any(unix, windows)))]
 mod cudarc_stream;
 mod data;
 mod device;
@@ -83,6 +87,8 @@ mod orthonormal;
 mod pinned;
 mod plan;
 mod queue;
+#[cfg(feature = "realfft")]
+pub mod realfft;
 #[cfg(feature = "rustfft")]
 pub mod rustfft;
 mod selection;
@@ -99,9 +105,9 @@ pub use buffer_view::{BufferView, BufferViewMut};
 pub use bytemuck::Pod;
 pub use call::Call;
 /// The release of cudarc whose streams and slices [`CudarcStream`] takes.
-#[cfg(feature = "cufft")]
+#[cfg(all(feature = "cufft", any(unix, windows)))]
 pub use cudarc;
-#[cfg(feature = "cufft")]
+#[cfg(all(feature = "cufft", any(unix, windows)))]
 pub use cudarc_stream::{CudarcData, CudarcDataMut, CudarcStream};
 pub use data::{Data, DataMut, Operand, OperandMut};
 pub use device::Device;

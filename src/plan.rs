@@ -69,7 +69,7 @@ impl PlanInner {
                 verbose::say(|| format!("{} declined {descriptor}: {error}", context.info));
             })?;
         let (backend, preparation) = built.unzip();
-        let mut plan = Self::of(backend, Signature::new(&problem), descriptor, queue);
+        let mut plan = Self::of(backend, Signature::new(descriptor, &problem), descriptor, queue);
         if let Some((backend, spectrum_bytes)) = preparation.flatten() {
             let preparation = Preparation::new(descriptor, spectrum_bytes, |it| {
                 Self::of(Some(backend), it, descriptor, queue)

@@ -62,9 +62,11 @@ pub fn save(path: impl AsRef<Path>) -> Result<()> {
 /// A wisdom file's text.
 #[doc(hidden)]
 pub fn read(path: &Path) -> Result<String> {
-    let text =
-        file::read_text(path, wisdom::MAX_BYTES).map_err(|cause| failed(path, "read", &cause))?;
-    text.ok_or_else(wisdom::too_large)
+    let bytes =
+        file::read(path, wisdom::MAX_BYTES).map_err(|cause| failed(path, "read", &cause))?;
+    // Wisdom is ASCII but for its comments, so without these a file in UTF-16 reads the same too.
+    Ok(String::from_utf8_lossy(&bytes.ok_or_else(wisdom::too_large)?)
+        .replace(['\0', '\u{fffd}'], ""))
 }
 
 /// Empties the CPU's cache, whose plans were made with the wisdom as it was.

@@ -18,6 +18,8 @@
 //! | Check one | [`check`](check()), which gives an [`Outcome`] |
 //! | Give your own backend the `fft-conformance` command | [`run_command`] |
 
+#![cfg_attr(target_family = "wasm", allow(dead_code, reason = "some of it only serves the runner"))]
+
 #[cfg(all(doctest, feature = "cpu"))]
 #[doc = include_str!("../../docs/conformance.md")]
 struct Manual;
@@ -28,6 +30,7 @@ mod check;
 mod oracle;
 mod outcome;
 mod random;
+#[cfg(not(target_family = "wasm"))]
 mod runner;
 mod signal;
 mod subject;
@@ -36,6 +39,7 @@ mod suite;
 pub use case::Case;
 pub use check::check;
 pub use outcome::{Failure, Outcome, Violation};
+#[cfg(not(target_family = "wasm"))]
 pub use runner::run_command;
 pub use signal::Signal;
 pub use suite::Suite;

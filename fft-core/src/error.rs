@@ -1,16 +1,15 @@
 //! The ways in which a call can fail.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 /// The result of any fallible anyfft call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// The description or the call is wrong, on any device.
-    #[error("invalid {field} `{value}`: {rule}")]
     #[non_exhaustive]
     Invalid {
         /// The parameter at fault.
@@ -21,14 +20,12 @@ pub enum Error {
         rule: String,
     },
     /// The request is valid, but cannot be served here.
-    #[error("unsupported: {reason}")]
     #[non_exhaustive]
     Unsupported {
         /// What is missing.
         reason: String,
     },
     /// A backend has no library, driver or device on this machine.
-    #[error("{backend} is unavailable: {reason}")]
     #[non_exhaustive]
     Unavailable {
         /// The backend's name.
@@ -37,14 +34,12 @@ pub enum Error {
         reason: String,
     },
     /// An allocation failed, on the host or on a device.
-    #[error("out of memory: {reason}")]
     #[non_exhaustive]
     OutOfMemory {
         /// The size asked for, or the vendor's own words.
         reason: String,
     },
     /// A file could not be read or written.
-    #[error("{message}")]
     #[non_exhaustive]
     Io {
         /// Such as `NotFound`, for wisdom that has yet to be saved.
@@ -53,7 +48,6 @@ pub enum Error {
         message: String,
     },
     /// A vendor's library reported a failure.
-    #[error("{call} failed with status {status}: {message}")]
     #[non_exhaustive]
     Vendor {
         /// The vendor function.
@@ -64,6 +58,25 @@ pub enum Error {
         message: String,
     },
 }
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid { field, value, rule } => write!(f, "invalid {field} `{value}`: {rule}"),
+            Self::Unsupported { reason } => write!(f, "unsupported: {reason}"),
+            Self::Unavailable { backend, reason } => {
+                write!(f, "{backend} is unavailable: {reason}")
+            }
+            Self::OutOfMemory { reason } => write!(f, "out of memory: {reason}"),
+            Self::Io { message, .. } => f.write_str(message),
+            Self::Vendor { call, status, message } => {
+                write!(f, "{call} failed with status {status}: {message}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// Keeps a message readable when the offending value is a whole pasted file.
 const LONGEST_VALUE: usize = 200;

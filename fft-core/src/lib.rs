@@ -19,6 +19,7 @@ mod extent;
 pub mod float_mode;
 #[doc(hidden)]
 pub mod fork;
+mod gcd;
 mod hints;
 pub mod lowering;
 mod names;
@@ -48,4 +49,4 @@ pub use vocabulary::{ArrayType, Norm, OptimizeStrategy, Placement, PlanKind, Pre
 pub use window::Window;
 
 #[doc(hidden)]
-pub use {names::parse_name, problem::Loop};
+pub use {gcd::gcd, names::parse_name, problem::Loop};

@@ -11,14 +11,13 @@ use crate::compiled::Compiled;
 use crate::simd::Simd;
 
 /// # Safety
-/// As for [`Device::compute`](fft_core::backend::Device::compute).
-pub unsafe fn compute(arithmetic: &Arithmetic, operands: [*mut u8; 4], simd: Simd) {
+/// As for [`Device::compute`](fft_core::backend::Device::compute), and `T` is what the target's precision is computed in.
+pub unsafe fn compute<T: Compiled>(arithmetic: &Arithmetic, operands: [*mut u8; 4], simd: Simd) {
     // SAFETY: the caller keeps the same contract.
     let Ok(()) = unsafe {
-        match (arithmetic.formula().target.precision, Roles::of(arithmetic)) {
-            (Precision::Double, Some(roles)) => roles.compute::<f64>(arithmetic, operands, simd),
-            (_, Some(roles)) => roles.compute::<f32>(arithmetic, operands, simd),
-            (_, None) => arithmetic.for_each_row(operands, |row| {
+        match Roles::of(arithmetic) {
+            Some(roles) => roles.compute::<T>(arithmetic, operands, simd),
+            None => arithmetic.for_each_row(operands, |row| {
                 arithmetic.compute_row(row);
                 Ok(())
             }),

@@ -14,15 +14,19 @@ pub trait Compiled: Float {
 
     /// Those that `simd` can run, down to the first that has one lane.
     fn kernel_sets(simd: Simd) -> &'static [Kernels<Self>] {
-        let all = Self::ALL_SETS;
-        let widest = all.iter().position(|set| set.name == simd.as_str() && simd.is_available());
-        down_to_one_lane(&all[widest.unwrap_or(all.len() - 1)..])
+        usable(Self::ALL_SETS, simd, |set| (set.name, set.lanes))
     }
 }
 
+/// Of something for each set, what `simd` can run. `set` gives a set's name and its lanes.
+pub fn usable<S>(all: &[S], simd: Simd, set: fn(&S) -> (&str, usize)) -> &[S] {
+    let widest = all.iter().position(|it| set(it).0 == simd.as_str() && simd.is_available());
+    down_to_one_lane(&all[widest.unwrap_or(all.len() - 1)..], |it| set(it).1)
+}
+
 /// The sets up to the first that has one lane, which suits any length.
-pub fn down_to_one_lane<T>(sets: &'static [Kernels<T>]) -> &'static [Kernels<T>] {
-    &sets[..=sets.iter().take_while(|set| set.lanes > 1).count()]
+pub fn down_to_one_lane<S>(sets: &[S], lanes: impl Fn(&S) -> usize) -> &[S] {
+    &sets[..=sets.iter().take_while(|set| lanes(set) > 1).count()]
 }
 
 /// A call of a kernel, which is valid while `setup` stays where it is.
@@ -48,6 +52,8 @@ macro_rules! precisions {
                 &fft_kernels_avx2::$one_lane,
                 #[cfg(target_arch = "aarch64")]
                 &fft_kernels_neon::$set,
+                #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+                &fft_kernels_simd128::$set,
                 &fft_kernels_portable::$set,
             ];
         }

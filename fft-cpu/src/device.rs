@@ -7,11 +7,12 @@ use fft_core::backend::{
 };
 use fft_core::{Error, Precision, Problem, Result, Step};
 
-use crate::arithmetic;
 use crate::driver::Program;
+use crate::linked::{entrances, link};
 use crate::simd::{NAME, Simd};
 
-/// The CPU backend. It has one device, at the level that [`Simd::select`] gives.
+/// The CPU backend. It has one device, at the level that [`Simd::select`] gives, which computes in the
+/// precisions that have been given to [`link`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Cpu;
@@ -26,7 +27,7 @@ impl Backend for Cpu {
 
     fn open(index: usize) -> Result<CpuDevice> {
         match index {
-            0 => CpuDevice::new(Simd::select()?),
+            0 => Ok(CpuDevice { simd: Simd::select()? }),
             _ => Err(Error::unavailable(NAME, format!("it has no device {index}, only 0"))),
         }
     }
@@ -39,8 +40,9 @@ pub struct CpuDevice {
 }
 
 impl CpuDevice {
-    /// A device that uses nothing wider than `simd`, which the processor must have.
+    /// A device that uses nothing wider than `simd`, which the processor must have. It has every precision.
     pub fn new(simd: Simd) -> Result<Self> {
+        Precision::ALL.iter().copied().for_each(link);
         Ok(Self { simd: simd.require()? })
     }
 }
@@ -75,14 +77,10 @@ unsafe impl Device for CpuDevice {
 
     fn build(&self, problem: &Problem) -> Result<CpuPlan> {
         problem.require_plain("the engine")?;
-        Ok(CpuPlan(Box::new(match problem.precision() {
-            _ if problem.is_empty() => {
-                return Err(Error::unsupported("a batch of zero needs no plan"));
-            }
-            Precision::Double => Program::new::<f64>(problem, self.simd)?,
-            // Half precision is computed in single.
-            _ => Program::new::<f32>(problem, self.simd)?,
-        })))
+        if problem.is_empty() {
+            return Err(Error::unsupported("a batch of zero needs no plan"));
+        }
+        Ok(CpuPlan(Box::new((entrances(problem.precision())?.build)(problem, self.simd)?)))
     }
 
     unsafe fn compute(
@@ -91,8 +89,9 @@ unsafe impl Device for CpuDevice {
         arithmetic: &Arithmetic,
         operands: [*mut u8; 4],
     ) -> Result<()> {
-        // SAFETY: the caller keeps the same contract.
-        unsafe { arithmetic::compute(arithmetic, operands, self.simd) };
+        let compute = entrances(arithmetic.formula().target.precision)?.compute;
+        // SAFETY: the caller keeps the same contract, and this is the function for its precision.
+        unsafe { compute(arithmetic, operands, self.simd) };
         Ok(())
     }
 

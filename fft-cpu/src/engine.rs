@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use fft_core::Result;
 use fft_core::backend::engine::{Circular, Crew, Engine, Fused};
-use fft_core::{Precision, Result};
 
-use crate::filter::fuse;
+use crate::linked::entrances;
 use crate::machine::Machine;
 use crate::simd::Simd;
 use crate::threads::Team;
@@ -21,11 +21,7 @@ impl Engine for Simd {
     }
 
     fn fuse(&self, filter: &Circular) -> Result<Option<Box<dyn Fused>>> {
-        if filter.number.precision == Precision::Double {
-            fuse::<f64>(filter, *self)
-        } else {
-            fuse::<f32>(filter, *self)
-        }
+        (entrances(filter.number.precision)?.fuse)(filter, *self)
     }
 }
 

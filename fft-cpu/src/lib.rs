@@ -1,5 +1,5 @@
 //! The CPU backend of anyfft: the plans that drive the kernels of `fft-kernels`, which are compiled for
-//! AVX-512, AVX2, NEON and plain Rust and chosen at run time. Applications reach it through `anyfft`.
+//! AVX-512, AVX2, NEON, WebAssembly's SIMD and plain Rust. Applications reach it through `anyfft`.
 //!
 //! From the top down, each layer uses only those below it:
 //!
@@ -23,6 +23,7 @@ mod engine;
 mod filter;
 mod grid;
 mod line;
+mod linked;
 mod machine;
 mod order;
 mod passes;
@@ -42,6 +43,7 @@ pub mod wisdom;
 #[doc(hidden)]
 pub use calibration::calibrate;
 pub use device::{Cpu, CpuDevice, CpuPlan};
+pub use linked::link;
 pub use simd::Simd;
 #[doc(hidden)]
 pub use threads::{ParallelLoop, set_parallel_loop};

@@ -14,6 +14,8 @@ named_enum! {
         Avx2 = "avx2",
         /// NEON on AArch64.
         Neon = "neon",
+        /// WebAssembly's SIMD, in a build with `-C target-feature=+simd128`.
+        Simd128 = "simd128",
         /// Plain Rust, on any processor.
         Portable = "portable",
     }
@@ -37,6 +39,7 @@ impl Simd {
             Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
+            Self::Simd128 => cfg!(all(target_arch = "wasm32", target_feature = "simd128")),
             other => other == Self::Portable,
         }
     }

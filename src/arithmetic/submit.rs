@@ -7,17 +7,31 @@ use fft_core::backend::Arithmetic;
 use super::broadcast::{self, Term};
 use crate::allocation::Allocation;
 use crate::data::Argument;
+use crate::device::link_engine;
 use crate::in_flight::{Access, Submission};
 use crate::{Complex, Error, Queue, Result, selection};
 
 impl Queue {
     /// As [`copy`](Self::copy). The caller has the result exclusively.
+    #[inline(always)]
     pub(crate) fn copy_argument(&self, x: Argument<'_>, result: Argument<'_>) -> Result<()> {
         self.compute(Complex::ONE, [Some(x.into()), None, None], false, result.into())
     }
 
     /// `result = factor·x·y + z`. The caller has borrowed the result exclusively; an operand may be the result too.
+    #[inline(always)]
     pub(super) fn compute(
+        &self,
+        factor: Complex<f64>,
+        operands: [Option<Term<'_>>; 3],
+        conjugates: bool,
+        result: Term<'_>,
+    ) -> Result<()> {
+        link_engine(result.number.precision);
+        self.check_and_compute(factor, operands, conjugates, result)
+    }
+
+    fn check_and_compute(
         &self,
         factor: Complex<f64>,
         operands: [Option<Term<'_>>; 3],

@@ -35,6 +35,7 @@
 mod axes;
 #[doc(hidden)]
 pub mod binding;
+mod contiguous;
 mod convolve;
 mod fourier;
 mod frequencies;

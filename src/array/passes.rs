@@ -180,6 +180,7 @@ fn submit(queue: &Queue, factor: f64, operands: [Option<&Term>; 3], target: &Ter
     };
     let origins = terms.map(|term| term.map_or(std::ptr::null_mut(), |term| term.origin));
     queue.context().check_process()?;
+    crate::device::link_engine(target.number.precision);
     // SAFETY: it touches only the arrays' elements, which are in the device's memory and are ordered by this queue.
     unsafe {
         queue.context().backend.compute(queue.backend(), &Arithmetic::new(formula, walks)?, origins)

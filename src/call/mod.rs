@@ -119,6 +119,8 @@ impl<'a> Call<'a> {
         I: Data + ?Sized,
         O: DataMut + ?Sized,
     {
+        output.make_unique();
+        self.plan.signature.check_strides(input, output)?;
         self.run(Style::Preserving, input.argument(), output.argument_mut())
     }
 
@@ -129,12 +131,20 @@ impl<'a> Call<'a> {
         I: DataMut + ?Sized,
         O: DataMut + ?Sized,
     {
+        input.make_unique();
+        output.make_unique();
+        self.plan.signature.check_strides(input, output)?;
         self.run(Style::Disposing, input.argument_mut(), output.argument_mut())
     }
 
     /// As [`Plan::execute_in_place`](crate::Plan::execute_in_place).
     #[inline(always)]
     pub fn execute_in_place<D: DataMut + ?Sized>(self, data: &mut D) -> Result<()> {
+        data.make_unique();
+        data.check_strides(
+            "data strides",
+            &self.plan.signature.in_place(&data.argument()).strides,
+        )?;
         let data = data.argument_mut();
         self.run(Style::InPlace, data, data)
     }

@@ -1,9 +1,9 @@
 //! The arguments that a plan takes, and the check of a call against them.
 
 use crate::data::Argument;
-use crate::{ArrayType, Error, Placement, Precision, Result};
+use crate::{ArrayType, Data, Descriptor, Error, Layout, Placement, Precision, Result};
+use fft_core::Problem;
 use fft_core::backend::Number;
-use fft_core::{Problem, Side};
 
 /// Which `execute` method a call came through, or a plan needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,19 +26,27 @@ pub(crate) struct Parameter {
     array_type: ArrayType,
     /// What each plane must hold; in place, what the two sides need together.
     pub(super) plane_bytes: [usize; 2],
+    /// Those of the batch axes and then of the transform's, without any that has one element.
+    pub(super) strides: Vec<isize>,
 }
 
 impl Signature {
-    pub fn new(problem: &Problem) -> Self {
+    pub fn new(descriptor: &Descriptor, problem: &Problem) -> Self {
         let precision = problem.precision();
         let [input_bytes, output_bytes] = problem.plane_bytes();
-        let parameter = |side: &Side, plane_bytes| Parameter {
-            precision,
-            array_type: side.array_type(),
-            plane_bytes,
+        let parameter = |layout: Layout, plane_bytes| {
+            let lengths = descriptor.batch_lengths().iter().chain(layout.lengths());
+            let axes = lengths.zip(layout.distances().iter().chain(layout.strides()));
+            let strides = axes.filter(|(length, _)| **length > 1).map(|(_, &stride)| stride);
+            Parameter {
+                precision,
+                array_type: layout.array_type(),
+                plane_bytes,
+                strides: strides.collect(),
+            }
         };
-        let input = parameter(problem.input(), input_bytes);
-        let output = parameter(problem.output(), output_bytes);
+        let input = parameter(descriptor.input_layout(), input_bytes);
+        let output = parameter(descriptor.output_layout(), output_bytes);
         let style = if problem.placement() == Placement::InPlace {
             Style::InPlace
         } else if problem.is_input_disposable() {
@@ -60,6 +68,7 @@ impl Signature {
             precision: number.precision,
             array_type,
             plane_bytes: [bytes, 0],
+            strides: Vec::new(),
         });
         Self { style: Style::Preserving, fills_output: true, input, output }
     }
@@ -73,10 +82,26 @@ impl Signature {
             self.input.check(["input", "input length"], input)?;
             return self.output.check(["output", "output length"], output);
         }
+        self.in_place(input).check(["data", "data length"], input)
+    }
+
+    #[inline(always)]
+    pub(super) fn check_strides(
+        &self,
+        input: &(impl Data + ?Sized),
+        output: &(impl Data + ?Sized),
+    ) -> Result<()> {
+        input.check_strides("input strides", &self.input.strides)?;
+        output.check_strides("output strides", &self.output.strides)
+    }
+
+    /// The side whose elements `data` is taken to have.
+    #[inline(always)]
+    pub(super) fn in_place(&self, data: &Argument) -> &Parameter {
         let [from, to] = [&self.input, &self.output];
         let as_output =
-            !from.array_type.is_planar() && (to.array_type.is_planar() || to.takes(input));
-        if as_output { to } else { from }.check(["data", "data length"], input)
+            !from.array_type.is_planar() && (to.array_type.is_planar() || to.takes(data));
+        if as_output { to } else { from }
     }
 
     #[cold]

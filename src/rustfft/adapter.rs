@@ -1,21 +1,11 @@
 //! rustfft's traits, on plans for each placement.
 
-use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fft_core::backend::ALIGNMENT;
-
 use super::{Direction, Fft, FftDirection, FftNum, Length};
+use crate::adapting::{or_panic, pick, reserved, scratch_len};
 use crate::{Complex, Descriptor, Error, Plan, Real, Result};
-
-#[track_caller]
-pub(super) fn or_panic<T>(result: Result<T>) -> T {
-    match result {
-        Ok(value) => value,
-        Err(error) => panic!("{error}"),
-    }
-}
 
 pub(super) struct Adapter {
     len: usize,
@@ -42,14 +32,7 @@ impl Adapter {
         plan: impl Fn(&Descriptor) -> Result<Plan>,
     ) -> Result<Arc<dyn Fft<T>>> {
         let len = line.lengths()[0];
-        let plan = |descriptor: &Descriptor| {
-            let plan = plan(descriptor)?;
-            // Only on the host does memory that is never used cost nothing.
-            if plan.inner.runs_on_host {
-                plan.reserve_workspace()?;
-            }
-            Ok(plan)
-        };
+        let plan = |descriptor: &Descriptor| reserved(plan(descriptor)?);
         let stretch = |lines: usize| {
             let distance = len as isize;
             let batch =
@@ -68,19 +51,12 @@ impl Adapter {
         };
         let stretches = counts.into_iter().map(stretch).collect::<Result<_>>()?;
         let adapter = Arc::new(Self { len, direction, stretches });
-        let typed: [&dyn Any; 2] =
-            [&(adapter.clone() as Arc<dyn Fft<f32>>), &(adapter as Arc<dyn Fft<f64>>)];
-        let fft = typed.into_iter().find_map(<dyn Any>::downcast_ref).cloned();
-        Ok(fft.expect("its caller found T's precision"))
+        Ok(pick(adapter.clone() as Arc<dyn Fft<f32>>, adapter as Arc<dyn Fft<f64>>))
     }
 
-    /// The scratch that holds the workspace of any of these plans, wherever it starts.
+    /// The scratch that holds the workspace of any of these plans.
     fn scratch_len<T>(&self, plan: fn(&Stretch) -> &Plan) -> usize {
-        let on_host = self.stretches.iter().map(plan).filter(|plan| plan.inner.runs_on_host);
-        match on_host.map(Plan::workspace_bytes).max() {
-            None | Some(0) => 0,
-            Some(bytes) => (bytes + ALIGNMENT).div_ceil(size_of::<Complex<T>>()),
-        }
+        self.stretches.iter().map(plan).map(scratch_len::<T>).max().unwrap_or(0)
     }
 
     /// Covers a buffer of `total` points with the fewest calls.

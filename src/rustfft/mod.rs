@@ -15,24 +15,25 @@
 //! that was reserved in planning, which serves one call at a time.
 //!
 //! # Panics
-//! rustfft's signatures have no room for an error, so this is the one part of anyfft that panics.
+//! rustfft's signatures have no room for an error, so its adapter and realfft's are the parts of anyfft that panic.
 //! [`Fft`]'s methods do so where rustfft's own do, on a buffer that is not a whole number of
 //! transforms or on two of different lengths; and also if a device fails. Planning does so with the
 //! error that [`FftPlanner::try_plan_fft`] would return.
 
 mod adapter;
 
-use std::any::{Any, type_name};
+use std::any::type_name;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
 #[doc(no_inline)]
 pub use ::rustfft::{Direction, Fft, FftDirection, FftNum, Length, num_complex, num_traits};
-use adapter::{Adapter, or_panic};
+use adapter::Adapter;
 
+use crate::adapting::{or_panic, precision_of};
 use crate::plan::PlanInner;
-use crate::{Descriptor, Device, Error, Plan, PlanKind, Precision, Result};
+use crate::{Descriptor, Device, Error, Plan, PlanKind, Result};
 
 /// Stands in for rustfft's planner. `T` is `f32` or `f64`. Like rustfft's, it keeps all that it has
 /// planned until it is dropped.
@@ -173,14 +174,5 @@ impl Plan {
             true => Ok(self.clone()),
             false => PlanInner::new(descriptor, &self.inner.queue).map(Self::new),
         })
-    }
-}
-
-/// Asking for no more than `FftNum` lets code that is generic over it stay as it is.
-fn precision_of<T: FftNum>() -> Result<Precision> {
-    match &T::zero() as &dyn Any {
-        zero if zero.is::<f32>() => Ok(Precision::Single),
-        zero if zero.is::<f64>() => Ok(Precision::Double),
-        _ => Err(Error::unsupported(format!("{} is neither f32 nor f64", type_name::<T>()))),
     }
 }

@@ -3,6 +3,7 @@
 
 #[path = "../common/invalid.rs"]
 mod invalid;
+mod plans;
 mod refusals;
 mod short_time;
 mod transforms;

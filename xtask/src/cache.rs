@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 
-use crate::process::run;
+use crate::process::{in_workspace, run};
 
 /// Variables that select an installation.
 pub type Variables = Vec<(&'static str, PathBuf)>;
@@ -65,6 +65,14 @@ pub fn conda_packages(name: &str, arguments: &[&str]) -> Result<PathBuf> {
             .with_context(|| format!("micromamba did not install {receipt} from conda-forge"))
     })?;
     Ok(prefix)
+}
+
+/// Unpacks packages of any Debian suite into `root` within `folder`.
+pub fn unpack_from_debian(folder: &Path, suite: &str, packages: &str) -> Result<()> {
+    once(folder, &format!("{suite} {packages}"), || {
+        let mut download = Command::new(in_workspace("rigs/debian-packages.sh"));
+        run(download.arg(folder).arg(suite).args(packages.split(' ')).stdout(io::stderr()))
+    })
 }
 
 /// Installs those of Debian's packages that are missing, which needs root.

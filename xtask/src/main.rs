@@ -13,6 +13,7 @@ mod install;
 mod mpi;
 mod onemkl;
 mod packages;
+mod portable;
 mod process;
 mod programs;
 mod python;
@@ -24,7 +25,7 @@ mod sanitizers;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(name = "cargo xtask", bin_name = "cargo xtask")]
@@ -52,6 +53,11 @@ enum Task {
     /// Races the Python package against scipy.fft and mkl_fft, which it installs
     BenchPython {
         /// Only the cases whose names have all these words
+        words: Vec<String>,
+    },
+    /// Races the engine against rustfft as WebAssembly, under Node
+    BenchWasm {
+        /// Only the rows of bench/cases.tsv that have all these words
         words: Vec<String>,
     },
     /// Measures what each CPU kernel costs here, and prints that as source for fft-cpu/src/machine/costs.rs
@@ -83,13 +89,22 @@ enum Subject {
     /// The ONNX operators, under onnx's own tests and beside its reference evaluator
     Onnx(references::Options),
     /// The Python package, from its wheel and from git, under its own tests and SciPy's
-    Python,
+    Python(Extent),
     /// Distributed transforms, beside serial ones, on the CPU, oneMKL and the double of CUDA
     Mpi,
     /// The crates, from their packages and from git, in projects outside the checkout
-    Packages,
+    Packages(Extent),
+    /// WebAssembly under Node, Windows under Wine, builds for other targets and the oldest Rust, and a program's weight
+    Portable(Extent),
     /// The commands of the README and the manual
     Docs(docs::Options),
+}
+
+#[derive(Args)]
+struct Extent {
+    /// Only the part that CI runs
+    #[arg(long)]
+    sample: bool,
 }
 
 fn main() -> ExitCode {
@@ -112,9 +127,16 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Numpy(options) => references::accept_numpy(&options),
             Subject::Onnx(options) => references::accept_onnx(&options),
             Subject::Sanitizers => sanitizers::accept().map(|()| ExitCode::SUCCESS),
-            Subject::Python => python::accept().map(|()| ExitCode::SUCCESS),
+            Subject::Python(Extent { sample }) => {
+                python::accept(sample).map(|()| ExitCode::SUCCESS)
+            }
             Subject::Mpi => mpi::accept(),
-            Subject::Packages => packages::accept().map(|()| ExitCode::SUCCESS),
+            Subject::Packages(Extent { sample }) => {
+                packages::accept(sample).map(|()| ExitCode::SUCCESS)
+            }
+            Subject::Portable(Extent { sample }) => {
+                portable::accept(sample).map(|()| ExitCode::SUCCESS)
+            }
             Subject::Docs(options) => docs::accept(&options).map(|()| ExitCode::SUCCESS),
         },
         Task::Install(options) => {
@@ -123,6 +145,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Bench(options) => bench::race(&options).map(|()| ExitCode::SUCCESS),
         Task::BenchMpi { ranks } => mpi::race(ranks).map(|()| ExitCode::SUCCESS),
         Task::BenchPython { words } => python::race(&words).map(|()| ExitCode::SUCCESS),
+        Task::BenchWasm { words } => portable::race(&words).map(|()| ExitCode::SUCCESS),
         Task::Calibrate => bench::calibrate().map(|()| ExitCode::SUCCESS),
         Task::Fuzz(options) => fuzz::fuzz(&options).map(|()| ExitCode::SUCCESS),
         Task::GpuBundle(options) => bundle::make(&options).map(|()| ExitCode::SUCCESS),
@@ -134,9 +157,11 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Fftw(_) | Subject::Pyfftw | Subject::Hpc => fftw::install(),
                 Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
                 Subject::Mpi => mpi::install(),
-                Subject::Sanitizers | Subject::Python | Subject::Packages | Subject::Docs(_) => {
-                    Ok(Vec::new())
-                }
+                Subject::Sanitizers
+                | Subject::Python(_)
+                | Subject::Packages(_)
+                | Subject::Portable(_)
+                | Subject::Docs(_) => Ok(Vec::new()),
             };
             for (name, value) in variables? {
                 println!("export {name}={}", shlex::try_quote(&value.to_string_lossy())?);

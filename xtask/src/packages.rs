@@ -7,17 +7,22 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::docs::code_blocks;
-use crate::process::{ENGINE, in_workspace, output, run};
+use crate::process::{in_workspace, output, run, unoptimised};
 
 const PUBLISHED: &str = "anyfft anyfft-conformance fft-core fft-cpu fft-cufft fft-gpu fft-kernels \
-    fft-kernels-avx2 fft-kernels-avx512 fft-kernels-neon fft-kernels-portable fft-mpi fft-onemkl fft-onnx fft-rocfft";
+    fft-kernels-avx2 fft-kernels-avx512 fft-kernels-neon fft-kernels-portable fft-kernels-simd128 \
+    fft-mpi fft-onemkl fft-onnx fft-rocfft";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn accept() -> Result<()> {
+/// A `sample` leaves out git, and the installation of the runner.
+pub fn accept(sample: bool) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let root = scratch.path();
     make_registry(root)?;
-    let url = make_repository(root)?;
+    let mut sources = vec![("version", VERSION.to_owned())];
+    if !sample {
+        sources.push(("git", make_repository(root)?));
+    }
     let cargo = |folder: &Path| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(folder).env("CARGO_TARGET_DIR", root.join("target"));
@@ -26,22 +31,22 @@ pub fn accept() -> Result<()> {
     };
     let example = code_blocks(&in_workspace("README.md"), "rust")?.remove(0);
 
-    for (option, value) in [("version", VERSION), ("git", &url)] {
-        eprintln!("The README's example and the runner, with {option} = {value}");
+    for (option, value) in &sources {
+        eprintln!("The README's example, with {option} = {value}");
         let dependency = format!("anyfft = {{ {option} = {value:?} }}");
         let printed = output(cargo(&project(root, &dependency, &example)?).arg("run"))?;
         ensure!(printed.ends_with("bin 50 holds 0.500\n"), "the example printed {printed}");
+        if sample {
+            continue;
+        }
 
+        eprintln!("The runner, with {option} = {value}");
         let mut install = cargo(root);
         install.args(["install", "--debug", "--force", "anyfft-conformance"]);
         // It reads no folder's configuration unless told to.
         install.args(["--config", ".cargo/config.toml", &format!("--{option}"), value, "--root"]);
         install.arg(root);
-        // The repository's own profile would optimise these, which takes minutes.
-        for name in ENGINE.into_iter().chain(["fft-core", "anyfft-conformance"]) {
-            install.arg(format!("--config=profile.dev.package.{name}.opt-level=0"));
-        }
-        run(&mut install)?;
+        run(install.args(unoptimised()))?;
         run(Command::new(root.join("bin/fft-conformance")).args([
             "--backend",
             "cpu",
@@ -73,6 +78,10 @@ fn make_registry(root: &Path) -> Result<()> {
     for name in PUBLISHED.split(' ').map(|name| format!("{name}-{VERSION}")) {
         let archive = root.join(format!("target/package/{name}.crate"));
         run(Command::new("tar").arg("xzf").arg(archive).current_dir(&registry))?;
+        for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+            let packed = fs::read(registry.join(&name).join(licence)).ok();
+            ensure!(packed == Some(fs::read(in_workspace(licence))?), "{name} lacks {licence}");
+        }
         fs::write(registry.join(name).join(".cargo-checksum.json"), r#"{"files":{}}"#)?;
     }
     fs::create_dir(root.join(".cargo"))?;

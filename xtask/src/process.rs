@@ -8,14 +8,22 @@ use anyhow::{Context, Result, ensure};
 use crate::cache::Variables;
 
 /// The crates of the CPU engine, which the workspace optimises even in a debug build.
-pub const ENGINE: [&str; 6] = [
+pub const ENGINE: [&str; 7] = [
     "fft-cpu",
     "fft-kernels",
     "fft-kernels-avx2",
     "fft-kernels-avx512",
     "fft-kernels-neon",
     "fft-kernels-portable",
+    "fft-kernels-simd128",
 ];
+
+/// Cargo's arguments for a debug build as a dependent gets it. The workspace's own profile takes minutes longer.
+pub fn unoptimised() -> impl Iterator<Item = String> {
+    let crates = ENGINE.into_iter().chain(["fft-core", "anyfft-conformance"]);
+    let levels = crates.map(|name| format!("--config=profile.dev.package.{name}.opt-level=0"));
+    levels.chain(["--config=profile.dev.debug=false".into()])
+}
 
 /// A path within the workspace.
 pub fn in_workspace(path: &str) -> PathBuf {

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::cache::{cache_folder, conda_packages, once};
-use crate::process::{ENGINE, in_workspace, run};
+use crate::process::{in_workspace, run, unoptimised};
 use crate::references::{NUMPY, SCIPY};
 use crate::{cufft, packages};
 
@@ -62,7 +62,8 @@ impl Environment {
     }
 }
 
-pub fn accept() -> Result<()> {
+/// A `sample` leaves out the second build, from git.
+pub fn accept(sample: bool) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (root, tests) = (scratch.path(), in_workspace("python/tests"));
     let plain = Environment::create(root.join("plain"), "python3", &[])?;
@@ -93,15 +94,17 @@ pub fn accept() -> Result<()> {
     run(later.pip("install").arg(&wheel).arg(PYTEST))?;
     run(later.pytest().arg(tests.join("test_torch.py")))?;
 
+    if sample { Ok(()) } else { from_git(root) }
+}
+
+fn from_git(root: &Path) -> Result<()> {
     eprintln!("Installing from a git URL");
+    let tests = in_workspace("python/tests");
     let bare = Environment::create(root.join("bare"), "python3", &[])?;
-    // Optimising the engine a second time would take minutes.
-    let crates = ENGINE.into_iter().chain(["fft-core"]);
-    let unoptimised =
-        crates.map(|name| format!(" --config=profile.dev.package.{name}.opt-level=0"));
     let mut install = bare.pip("install");
-    install.env("MATURIN_PEP517_ARGS", format!("--profile dev{}", String::from_iter(unoptimised)));
-    install.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_TARGET_DIR", root.join("target"));
+    let arguments = Vec::from_iter(unoptimised()).join(" ");
+    install.env("MATURIN_PEP517_ARGS", format!("--profile dev {arguments}"));
+    install.env("CARGO_TARGET_DIR", root.join("target"));
     run(install.arg(format!("git+{}#subdirectory=python", packages::make_repository(root)?)))?;
     run(bare.python().args(["-c", "import anyfft; assert [*anyfft.fft.fft([1, 2])] == [3, -1]"]))?;
 

@@ -1,16 +1,20 @@
 //! The real rocFFT from Debian, on a stand-in for HIP, and the backend's acceptance run.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::bindings::{self, Vendor};
-use crate::cache::{Variables, cache_folder, conda_packages, lock, once};
+use crate::cache::{Variables, cache_folder, conda_packages, lock, once, unpack_from_debian};
 use crate::process::{Setting, in_workspace, run};
 use crate::rigs::{self, Library};
+
+/// rocFFT needs a newer C and C++ runtime than Debian 12 has, so those come too.
+const PACKAGES: &str =
+    "librocfft0 librocfft-dev libamdhip64-dev libc6 libstdc++6 libgcc-s1 libsqlite3-0";
 
 #[derive(Args)]
 pub struct Options {
@@ -32,10 +36,7 @@ impl Rig {
     fn install(Options { suite, arch }: &Options) -> Result<Self> {
         let folder = cache_folder(&format!("rocfft-{suite}"))?;
         let packages = folder.join("packages");
-        once(&packages, suite, || {
-            let mut download = Command::new(in_workspace("rigs/rocfft-on-cpu/download.sh"));
-            run(download.arg(&packages).arg(suite).stdout(io::stderr()))
-        })?;
+        unpack_from_debian(&packages, suite, PACKAGES)?;
         let includes = [packages.join("root/usr/include")];
         let version = fs::read_to_string(includes[0].join("hip/hip_version.h"))?;
         let major = version

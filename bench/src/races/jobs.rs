@@ -8,7 +8,7 @@ use std::rc::Rc;
 use anyfft::backend::{Arithmetic, Backend, Device as _, Formula, HostQueue, Number, Walk};
 use anyfft::{Complex, Descriptor, Device, Extent, Filter, PlanKind, Precision, Real, Response};
 use anyhow::{Result, ensure};
-use fft_cpu::Cpu;
+use fft_cpu::{CpuDevice, Simd};
 
 use super::{Field, Rival, geometric_mean, time};
 use crate::abi::{MEASURE, Request};
@@ -201,7 +201,7 @@ fn product<'a, T: Real>(
     response: &'a [Complex<T>],
 ) -> Result<impl Fn() + use<'a, T>> {
     let (device, bins, number) =
-        (Cpu::open(0)?, arrays.pointers()[1][0], Number::of::<Complex<T>>());
+        (CpuDevice::new(Simd::select()?)?, arrays.pointers()[1][0], Number::of::<Complex<T>>());
     let formula = Formula {
         factor: Complex::ONE,
         operands: [Some(number), Some(number), None],

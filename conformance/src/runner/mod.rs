@@ -1,4 +1,5 @@
 //! The `fft-conformance` command.
+#![cfg_attr(not(target_os = "linux"), allow(unused, reason = "only Linux has worker processes"))]
 
 mod bench;
 mod cases;

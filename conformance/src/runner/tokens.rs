@@ -32,11 +32,12 @@ pub(super) fn read(tokens: &[String], files: &[PathBuf]) -> Result<Vec<Descripto
     }
     for file in files {
         let (name, limit) = (file.display(), MAX_FILE_BYTES >> 20);
-        let text = anyfft::file::read_text(file, MAX_FILE_BYTES)
+        let bytes = anyfft::file::read(file, MAX_FILE_BYTES)
             .with_context(|| format!("cannot read {name}"))?
             .with_context(|| {
                 format!("{name} is larger than the limit for a file of tokens, {limit} MiB")
             })?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         // A lone CR ends a line too, or a comment would swallow the tokens after it.
         for (number, line) in (1_usize..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             let token = line.split_once('#').map_or(line, |(token, _comment)| token).trim();

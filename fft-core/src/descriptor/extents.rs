@@ -18,38 +18,45 @@ use crate::{Extent, Window};
 /// ```
 impl Descriptor {
     /// The part of each axis that the input holds. The rest is zero.
+    #[inline]
     pub fn input_extents(mut self, extents: impl IntoIterator<Item: Into<Extent>>) -> Self {
         self.input.extents = self.listed(extents);
         self
     }
 
     /// The part of each axis that the output holds. The rest is not wanted.
+    #[inline]
     pub fn output_extents(mut self, extents: impl IntoIterator<Item: Into<Extent>>) -> Self {
         self.output.extents = self.listed(extents);
         self
     }
 
     /// The input holds this range of the one axis.
+    #[inline]
     pub fn input_range(self, range: Range<usize>) -> Self {
         self.input_extents([range])
     }
 
     /// The output holds this range of the one axis.
+    #[inline]
     pub fn output_range(self, range: Range<usize>) -> Self {
         self.output_extents([range])
     }
 
     /// The input is the spectrum of a smaller transform, of these lengths: see [`Extent::Frequencies`].
+    #[inline]
     pub fn input_frequencies(self, lengths: impl AsRef<[usize]>) -> Self {
         self.input_extents(lengths.as_ref().iter().copied().map(Extent::Frequencies))
     }
 
     /// The output has only the bins of a smaller transform, of these lengths: see [`Extent::Frequencies`].
+    #[inline]
     pub fn output_frequencies(self, lengths: impl AsRef<[usize]>) -> Self {
         self.output_extents(lengths.as_ref().iter().copied().map(Extent::Frequencies))
     }
 
     /// Multiplies the input's elements by `window` as they are read.
+    #[inline]
     pub fn window(self, window: impl Into<Window>) -> Self {
         Self { window: Some(window.into()), ..self }
     }

@@ -1,4 +1,7 @@
 //! A descriptor's fields, and the methods that set and read them. Layouts have their own file.
+//!
+//! Those that build one are inlined, so that its precision is still a constant where it is planned. The linker can
+//! then leave out the CPU's code for the other.
 
 use std::time::Duration;
 
@@ -74,6 +77,7 @@ pub trait PlanMaker {
 impl<P: std::ops::Deref<Target: PlanMaker>> PlanMaker for P {
     type Plan = <P::Target as PlanMaker>::Plan;
 
+    #[inline(always)]
     fn plan(&self, descriptor: &Descriptor) -> Result<Self::Plan> {
         (**self).plan(descriptor)
     }
@@ -82,6 +86,7 @@ impl<P: std::ops::Deref<Target: PlanMaker>> PlanMaker for P {
 /// Starting a description.
 impl Descriptor {
     /// A transform whose kind and precision are chosen at run time.
+    #[inline(always)]
     pub fn new(kind: PlanKind, precision: Precision, lengths: impl AsRef<[usize]>) -> Self {
         let [input, output] = kind.array_types().map(|allowed| LayoutRequest::of(allowed[0]));
         Self {
@@ -105,22 +110,26 @@ impl Descriptor {
     }
 
     /// `Complex<T>` to `Complex<T>`, with `exp(-2πi jk/n)`.
+    #[inline]
     pub fn complex_forward<T: Real>(lengths: impl AsRef<[usize]>) -> Self {
         Self::new(PlanKind::ComplexForward, T::PRECISION, lengths)
     }
 
     /// `Complex<T>` to `Complex<T>`, with `exp(+2πi jk/n)`.
+    #[inline]
     pub fn complex_inverse<T: Real>(lengths: impl AsRef<[usize]>) -> Self {
         Self::new(PlanKind::ComplexInverse, T::PRECISION, lengths)
     }
 
     /// `T` to `Complex<T>`. The output's last axis has `n/2 + 1` elements.
+    #[inline]
     pub fn real_forward<T: Real>(lengths: impl AsRef<[usize]>) -> Self {
         Self::new(PlanKind::RealForward, T::PRECISION, lengths)
     }
 
     /// `Complex<T>` to `T`. `lengths` are the real output's; the input's last axis has `n/2 + 1`
     /// elements.
+    #[inline]
     pub fn real_inverse<T: Real>(lengths: impl AsRef<[usize]>) -> Self {
         Self::new(PlanKind::RealInverse, T::PRECISION, lengths)
     }
@@ -133,6 +142,7 @@ impl Descriptor {
     /// let dct = Descriptor::real_to_real::<f32>([8, 8], [R2rKind::Dct2; 2]).norm(Norm::Backward);
     /// assert_eq!(dct.inverse().r2r_kinds(), [R2rKind::Dct3; 2]); // and it divides by 16·16
     /// ```
+    #[inline]
     pub fn real_to_real<T: Real>(
         lengths: impl AsRef<[usize]>,
         kinds: impl AsRef<[R2rKind]>,
@@ -173,17 +183,20 @@ impl Descriptor {
 /// Refining it.
 impl Descriptor {
     /// What a real-to-real transform does along each axis.
+    #[inline]
     pub fn with_r2r_kinds(mut self, kinds: impl AsRef<[R2rKind]>) -> Self {
         self.r2r_kinds = kinds.as_ref().to_vec();
         self
     }
 
     /// Runs `count` transforms in each call. A batch of zero does nothing.
+    #[inline]
     pub fn batch(self, count: usize) -> Self {
         self.batch_axes([count])
     }
 
     /// Runs a transform at each index of several batch axes, each with its own distances.
+    #[inline]
     pub fn batch_axes(mut self, counts: impl AsRef<[usize]>) -> Self {
         self.batch = counts.as_ref().to_vec();
         self
@@ -192,24 +205,28 @@ impl Descriptor {
     /// Puts the output in the input's buffer, as if all input were read before any is written.
     ///
     /// The real side of a real transform then defaults to rows padded to `2 * (n/2 + 1)`.
+    #[inline]
     pub fn in_place(mut self) -> Self {
         self.placement = Placement::InPlace;
         self
     }
 
     /// Gives the output its own buffer, which is the default.
+    #[inline]
     pub fn out_of_place(mut self) -> Self {
         self.placement = Placement::OutOfPlace;
         self
     }
 
     /// Divides by the number of points, or by its root.
+    #[inline]
     pub fn norm(mut self, norm: Norm) -> Self {
         self.norm = norm;
         self
     }
 
     /// Multiplies the result by `factor`, on top of any [`norm`](Self::norm).
+    #[inline]
     pub fn scale(mut self, factor: f64) -> Self {
         self.scale = factor;
         self
@@ -217,6 +234,7 @@ impl Descriptor {
 
     /// Lets an out-of-place plan overwrite its input's elements, which can save a copy. Such a plan
     /// only runs through calls that take the input as `&mut`.
+    #[inline]
     pub fn disposable_input(mut self) -> Self {
         self.disposable_input = true;
         self
@@ -224,12 +242,14 @@ impl Descriptor {
 
     /// Promises that a real inverse's input is the spectrum of a real signal, which can save a
     /// pass. If it is not, the output's values are unspecified.
+    #[inline]
     pub fn hermitian_input(mut self) -> Self {
         self.hermitian_input = true;
         self
     }
 
     /// Hint: the most CPU threads that one call may use. The default is 1; 0 is one for each core.
+    #[inline]
     pub fn threads(mut self, threads: usize) -> Self {
         self.hints.threads = threads;
         self
@@ -238,18 +258,21 @@ impl Descriptor {
     /// Hint: how often the plan will run, and so how much time planning is worth. From
     /// [`Hints::MANY_CALLS`] the CPU times its algorithms on buffers of its own, and keeps the winners
     /// as wisdom. Below that, and by default, it plans at once from estimates.
+    #[inline]
     pub fn expected_calls(mut self, calls: u64) -> Self {
         self.hints.expected_calls = Some(calls);
         self
     }
 
     /// Hint: about how long measuring may take. The default is one second, or five above 2²⁰ points.
+    #[inline]
     pub fn measuring_limit(mut self, limit: Duration) -> Self {
         self.hints.measuring_milliseconds = Some(limit.as_millis().try_into().unwrap_or(u64::MAX));
         self
     }
 
     /// Hint: whether to favour little workspace or few passes.
+    #[inline]
     pub fn optimize(mut self, strategy: OptimizeStrategy) -> Self {
         self.hints.optimize = strategy;
         self
@@ -259,16 +282,19 @@ impl Descriptor {
 /// Using and reading it.
 impl Descriptor {
     /// Validates the description and plans it on `device`.
+    #[inline(always)]
     pub fn plan<P: PlanMaker>(&self, device: &P) -> Result<P::Plan> {
         device.plan(self)
     }
 
     /// What is computed.
+    #[inline]
     pub fn kind(&self) -> PlanKind {
         self.kind
     }
 
     /// The format of the data.
+    #[inline]
     pub fn precision(&self) -> Precision {
         self.precision
     }

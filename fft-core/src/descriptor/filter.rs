@@ -17,6 +17,7 @@ impl Descriptor {
     /// let full = Descriptor::filter::<f32>([1049], Response::Convolution(vec![50])).input_range(0..1000);
     /// assert_eq!(full.output_layout().lengths(), [1049]);
     /// ```
+    #[inline]
     pub fn filter<E: Element>(lengths: impl AsRef<[usize]>, response: Response) -> Self {
         let kind = if E::IS_COMPLEX { PlanKind::ComplexFilter } else { PlanKind::RealFilter };
         Self::new(kind, E::PRECISION, lengths).with_response(response)
@@ -29,12 +30,14 @@ impl Descriptor {
     }
 
     /// The form in which a filter is given its kernel.
+    #[inline]
     pub fn with_response(self, response: Response) -> Self {
         Self { response, ..self }
     }
 
     /// Gives members of a filter's batch kernels of their own. Each count is that of a batch axis, or 1 if the
     /// members along it share a kernel. By default all share one.
+    #[inline]
     pub fn kernel_batch(self, counts: impl AsRef<[usize]>) -> Self {
         Self { kernel_batch: counts.as_ref().to_vec(), ..self }
     }

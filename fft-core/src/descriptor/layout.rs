@@ -51,46 +51,54 @@ impl Layout {
 /// Layouts.
 impl Descriptor {
     /// How the input stores its numbers.
+    #[inline]
     pub fn input_type(mut self, array_type: ArrayType) -> Self {
         self.input.array_type = array_type;
         self
     }
 
     /// How the output stores its numbers.
+    #[inline]
     pub fn output_type(mut self, array_type: ArrayType) -> Self {
         self.output.array_type = array_type;
         self
     }
 
     /// The input's stride along each transform axis. Any may be negative or zero.
+    #[inline]
     pub fn input_strides(mut self, strides: impl AsRef<[isize]>) -> Self {
         self.input.strides = Some(strides.as_ref().to_vec());
         self
     }
 
     /// The output's stride along each transform axis. No two output elements may coincide.
+    #[inline]
     pub fn output_strides(mut self, strides: impl AsRef<[isize]>) -> Self {
         self.output.strides = Some(strides.as_ref().to_vec());
         self
     }
 
     /// The step from one input of a batch to the next. By default they follow one another.
+    #[inline]
     pub fn input_distance(self, distance: isize) -> Self {
         self.input_distances([distance])
     }
 
     /// The step from one output of a batch to the next. By default they follow one another.
+    #[inline]
     pub fn output_distance(self, distance: isize) -> Self {
         self.output_distances([distance])
     }
 
     /// The input's step along each of several batch axes.
+    #[inline]
     pub fn input_distances(mut self, distances: impl AsRef<[isize]>) -> Self {
         self.input.distances = Some(distances.as_ref().to_vec());
         self
     }
 
     /// The output's step along each of several batch axes.
+    #[inline]
     pub fn output_distances(mut self, distances: impl AsRef<[isize]>) -> Self {
         self.output.distances = Some(distances.as_ref().to_vec());
         self
@@ -98,11 +106,13 @@ impl Descriptor {
 
     /// Where the input's first element lies. The default is 0, or with negative strides the least
     /// that keeps every element inside the buffer.
+    #[inline]
     pub fn input_offset(self, offset: usize) -> Self {
         self.input_offsets([offset; 2])
     }
 
     /// Where the output's first element lies, with the same default as the input's.
+    #[inline]
     pub fn output_offset(self, offset: usize) -> Self {
         self.output_offsets([offset; 2])
     }

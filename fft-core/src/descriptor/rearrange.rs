@@ -8,6 +8,7 @@ use crate::{ArrayType, Element, Error, PlanKind, Result};
 /// gives the way back.
 impl Descriptor {
     /// Moves an array of `E` from one layout to another: with suitable strides, a transpose.
+    #[inline]
     pub fn copy<E: Element>(lengths: impl AsRef<[usize]>) -> Self {
         let array = if E::IS_COMPLEX { ArrayType::ComplexInterleaved } else { ArrayType::Real };
         Self::new(PlanKind::Copy, E::PRECISION, lengths).input_type(array).output_type(array)

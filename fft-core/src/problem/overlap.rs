@@ -37,7 +37,7 @@ fn levels(mut axes: Vec<(usize, isize)>) -> Vec<Level> {
         let (last_index, stride) = (length as i64 - 1, stride.unsigned_abs() as i64);
         let level = Level { last_index, stride, inner_reach, inner_divisor };
         inner_reach += last_index * stride;
-        inner_divisor = num_integer::gcd(inner_divisor, stride);
+        inner_divisor = crate::gcd(inner_divisor as usize, stride as usize) as i64;
         level
     };
     axes.into_iter().map(level).collect()

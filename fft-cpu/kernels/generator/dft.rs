@@ -8,7 +8,8 @@ pub fn dft(program: &mut Program, x: &[Term]) -> Vec<Term> {
     let n = x.len();
     // The squarest split has the fewest twiddles; one into coprime factors has none.
     let divisors = || (2..n).filter(|a| n.is_multiple_of(*a) && a * a <= n);
-    let coprime = divisors().find(|&a| num_integer::gcd(a, n / a) == 1);
+    let coprime =
+        divisors().find(|&a| !(2..=a).any(|it| a.is_multiple_of(it) && (n / a).is_multiple_of(it)));
     match (x, coprime, divisors().next_back()) {
         (&[a], ..) => vec![a],
         (&[a, b], ..) => vec![program.add(a, b), program.add(a, -b)],

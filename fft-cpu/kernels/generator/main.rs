@@ -5,6 +5,7 @@
 
 mod constant;
 mod dft;
+mod double_double;
 mod program;
 mod real;
 

@@ -8,9 +8,7 @@
 use std::collections::HashSet;
 use std::ops::{Mul, Neg};
 
-use num_complex::Complex64;
-
-use crate::constant::{Constant, constant, ratio, rounded};
+use crate::constant::{Constant, constant};
 
 /// Constants that differ by less than this are the same constant.
 pub const TOLERANCE: f64 = 1e-12;
@@ -23,7 +21,7 @@ pub struct Term {
 
 impl Term {
     pub fn magnitude(&self) -> f64 {
-        rounded(self.factor).norm()
+        self.factor.magnitude()
     }
 }
 
@@ -66,7 +64,7 @@ impl Program {
 
     /// The sum, in one operation. It carries the factor of `a`.
     pub fn add(&mut self, a: Term, b: Term) -> Term {
-        let ratio = ratio(b.factor, a.factor);
+        let ratio = b.factor / a.factor;
         self.define(Definition::Sum { left: a.variable, right: b.variable, ratio }, a.factor)
     }
 
@@ -74,9 +72,9 @@ impl Program {
     pub fn rotate(&mut self, term: Term, root: Constant) -> Term {
         let (real, imaginary) = (constant(root.re, 0.0), constant(0.0, root.im));
         // The larger part is factored out, so that the ratio is at most 1.
-        let real_leads = root.re.hi().abs() > root.im.hi().abs() - TOLERANCE;
+        let real_leads = root.re.high.abs() > root.im.high.abs() - TOLERANCE;
         let (large, small) = if real_leads { (real, imaginary) } else { (imaginary, real) };
-        if rounded(small).norm() < TOLERANCE {
+        if small.magnitude() < TOLERANCE {
             term * large
         } else {
             self.add(term * large, term * small)
@@ -94,13 +92,14 @@ impl Program {
             Definition::Input { .. } => None,
             Definition::Sum { right, ratio, .. } => Some((right, ratio)),
         });
-        let turned = sums.clone().filter(|(_, ratio)| ratio.re.hi().abs() < TOLERANCE);
+        let turned = sums.clone().filter(|(_, ratio)| ratio.re.high.abs() < TOLERANCE);
         sums.count() + turned.map(|(right, _)| right).collect::<HashSet<_>>().len()
     }
 
     /// The statements. Loads come as late and stores as early as they can, to spare registers.
     pub fn render(&self, outputs: &[Term]) -> String {
-        assert!(outputs.iter().all(|term| (rounded(term.factor) - 1.0).norm() < TOLERANCE));
+        let is_one = |Constant { re, im }| (re.high - 1.0).hypot(im.high) < TOLERANCE;
+        assert!(outputs.iter().all(|term| is_one(term.factor)));
         let mut statements = Vec::new();
         let mut loaded = vec![false; self.0.len()];
         let mut load = |statements: &mut Vec<String>, variable: usize| {
@@ -114,8 +113,7 @@ impl Program {
             if let Definition::Sum { left, right, ratio } = *definition {
                 load(&mut statements, left);
                 load(&mut statements, right);
-                statements
-                    .push(format!("let v{variable} = v{left}.{};", method(right, rounded(ratio))));
+                statements.push(format!("let v{variable} = v{left}.{};", method(right, ratio)));
             }
             if let Some(leg) = outputs.iter().position(|term| term.variable == variable) {
                 load(&mut statements, variable);
@@ -127,11 +125,12 @@ impl Program {
 }
 
 /// The call of the `Vector` method that adds `ratio` times a variable.
-fn method(variable: usize, ratio: Complex64) -> String {
-    let is_real = ratio.im.abs() < TOLERANCE;
-    assert!(is_real || ratio.re.abs() < TOLERANCE);
+fn method(variable: usize, ratio: Constant) -> String {
+    let (re, im) = (ratio.re.high, ratio.im.high);
+    let is_real = im.abs() < TOLERANCE;
+    assert!(is_real || re.abs() < TOLERANCE);
     // The vector `i` is -i in an inverse transform, which conjugates every constant.
-    let (size, suffix, turn) = if is_real { (ratio.re, "", "") } else { (ratio.im, "_i", ", i") };
+    let (size, suffix, turn) = if is_real { (re, "", "") } else { (im, "_i", ", i") };
     let operation = if size > 0.0 { "add" } else { "sub" };
     if (size.abs() - 1.0).abs() < TOLERANCE {
         format!("{operation}{suffix}(v{variable}{turn})")

@@ -4,13 +4,12 @@
 //! zero, and bins `k` and `n - k` are conjugates, so about half of the sums fall away. Each inverse
 //! is the transpose of its forward transform: the same graph of sums, with its edges reversed.
 
-use twofloat::TwoFloat;
-
-use crate::constant::{constant, ratio, root};
+use crate::constant::{constant, root};
+use crate::double_double::DoubleDouble;
 use crate::program::{Definition, Program, TOLERANCE, Term};
 
 /// A node times a factor that is yet to be applied. `None` stands for zero.
-type Value = Option<(usize, TwoFloat)>;
+type Value = Option<(usize, DoubleDouble)>;
 
 #[derive(Clone, Copy)]
 enum Node {
@@ -22,7 +21,7 @@ enum Node {
         left: usize,
         right: usize,
         ratio: f64,
-        exact_ratio: TwoFloat,
+        exact_ratio: DoubleDouble,
     },
 }
 
@@ -33,8 +32,8 @@ pub struct Network {
     outputs: Vec<Value>,
 }
 
-fn times(value: Value, by: TwoFloat) -> Value {
-    value.filter(|_| by.hi().abs() > TOLERANCE).map(|(node, factor)| (node, factor * by))
+fn times(value: Value, by: DoubleDouble) -> Value {
+    value.filter(|_| by.high.abs() > TOLERANCE).map(|(node, factor)| (node, factor * by))
 }
 
 impl Network {
@@ -172,10 +171,9 @@ impl Network {
     fn add(&mut self, a: Value, b: Value) -> Value {
         let (Some(a), Some(b)) = (a, b) else { return a.or(b) };
         // The larger factor stays pending, so that no value is scaled up and overflows early.
-        let (a, b) = if b.1.hi().abs() > a.1.hi().abs() + TOLERANCE { (b, a) } else { (a, b) };
-        let quotient = |x: TwoFloat, y: TwoFloat| ratio(constant(x, 0.0), constant(y, 0.0)).re;
+        let (a, b) = if b.1.high.abs() > a.1.high.abs() + TOLERANCE { (b, a) } else { (a, b) };
         for (x, y) in [(a, b), (b, a)] {
-            let wanted = quotient(y.1, x.1).hi();
+            let wanted = (y.1 / x.1).high;
             let is_known = |node: &Node| {
                 matches!(*node, Node::Sum { left, right, ratio, .. }
                     if (left, right) == (x.0, y.0) && (ratio - wanted).abs() < TOLERANCE)
@@ -184,8 +182,8 @@ impl Network {
                 return Some((node, x.1));
             }
         }
-        let exact_ratio = quotient(b.1, a.1);
-        self.nodes.push(Node::Sum { left: a.0, right: b.0, ratio: exact_ratio.hi(), exact_ratio });
+        let exact_ratio = b.1 / a.1;
+        self.nodes.push(Node::Sum { left: a.0, right: b.0, ratio: exact_ratio.high, exact_ratio });
         Some((self.nodes.len() - 1, a.1))
     }
 
@@ -203,7 +201,7 @@ impl Network {
 
     /// What each output is still to be multiplied by.
     pub fn factors(&self) -> Vec<f64> {
-        self.outputs.iter().map(|value| value.expect("no output is zero").1.hi()).collect()
+        self.outputs.iter().map(|value| value.expect("no output is zero").1.high).collect()
     }
 
     /// The statements. Loads come as late as they can, to spare registers, but before any store.

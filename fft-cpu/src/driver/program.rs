@@ -206,7 +206,9 @@ fn choose<T: Compiled>(problem: &Problem, sweeps: &[Sweep], simd: Simd) -> Vec<R
             .map(|(sweep, name)| choice::named(name, sweep, planner))
             .collect();
     }
-    if hints.expected_calls().is_none_or(|calls| calls < Hints::MANY_CALLS) {
+    // WebAssembly without WASI has no clock to measure by.
+    let has_clock = cfg!(not(target_os = "unknown"));
+    if !has_clock || hints.expected_calls().is_none_or(|calls| calls < Hints::MANY_CALLS) {
         return sweeps.iter().map(|sweep| choice::estimated(sweep, planner)).collect();
     }
     let usual_limit = Duration::from_secs(if problem.points() <= 1 << 20 { 1 } else { 5 });

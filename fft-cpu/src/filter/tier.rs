@@ -299,7 +299,7 @@ impl<T: Float> Rows<T> {
         let form = if stays_split { Form::Split { is_unzipped } } else { Form::Natural };
         // The rows of a bunch differ only in the least digit, so they are evenly spaced.
         let (lines, line_stride) =
-            (num_integer::gcd(last.together, last.fan), layout.work.stride(digits - 1));
+            (fft_core::gcd(last.together, last.fan), layout.work.stride(digits - 1));
         let conversions = [0, 1].map(|side| {
             (
                 recipe.kernels.filter.conversions[side],

@@ -33,7 +33,8 @@ fn check_lengths<T: Compiled>() -> usize {
     let transforms = [Transform::Complex, Transform::Real, Transform::RealToReal(R2rKind::Dct3)];
     let (all, mut checked) = (T::ALL_SETS, 0);
     for widest in (0..all.len()).filter(|&it| it == 0 || all[it].lanes < all[it - 1].lanes) {
-        let planner = &mut Planner::<T>::with_sets(down_to_one_lane(&all[widest..]));
+        let planner =
+            &mut Planner::<T>::with_sets(down_to_one_lane(&all[widest..], |set| set.lanes));
         for (index, &length) in lengths.iter().enumerate() {
             let plain = Task { in_place: index % 3 == 0, ..Task::complex(length, Simd::Portable) };
             for task in [plain, Task { transform: transforms[1 + index % 2], ..plain }] {

@@ -2,12 +2,14 @@
 
 use fft_kernels::{Planes, Routine, Transposition};
 
-use crate::compiled::{Compiled, Kernels};
+use crate::compiled::{Compiled, usable};
 use crate::simd::Simd;
 
 /// The kernels of one vector width, for elements of one size.
 #[derive(Clone, Copy)]
 struct Width {
+    /// The name and the lanes of the set that they are from.
+    set: (&'static str, usize),
     /// The elements of a vector.
     side: usize,
     square: Routine<Transposition>,
@@ -15,28 +17,42 @@ struct Width {
     pairs: Option<[Routine<Planes>; 2]>,
 }
 
+const SETS: usize = f64::ALL_SETS.len();
+
+/// They are picked out as it compiles, so that moving elements of a size links no more of that precision's kernels.
+static WIDTHS: [[Width; SETS]; 3] =
+    [widths::<f32>(false), widths::<f64>(false), widths::<f64>(true)];
+
+const fn widths<T: Compiled>(is_complex: bool) -> [Width; SETS] {
+    const fn of_set<T: Compiled>(index: usize, is_complex: bool) -> Width {
+        let kernels = T::ALL_SETS[index];
+        Width {
+            set: (kernels.name, kernels.lanes),
+            side: if is_complex { kernels.lanes } else { 2 * kernels.lanes },
+            square: kernels.transpose[is_complex as usize],
+            pairs: if is_complex { None } else { Some([kernels.interleave, kernels.deinterleave]) },
+        }
+    }
+    let (mut widths, mut index) = ([of_set::<T>(0, is_complex); SETS], 1);
+    while index < SETS {
+        widths[index] = of_set::<T>(index, is_complex);
+        index += 1;
+    }
+    widths
+}
+
 #[derive(Clone)]
 pub struct Transposer {
     element_bytes: usize,
     /// Widest first.
-    widths: Vec<Width>,
+    widths: &'static [Width],
 }
 
 impl Transposer {
     pub fn new(element_bytes: usize, simd: Simd) -> Self {
-        fn reals<T>(kernels: &Kernels<T>) -> Width {
-            let pairs = Some([kernels.interleave, kernels.deinterleave]);
-            Width { side: 2 * kernels.lanes, square: kernels.transpose[0], pairs }
-        }
-        let complex =
-            |set: &Kernels<f64>| Width { side: set.lanes, square: set.transpose[1], pairs: None };
-        let widths = match element_bytes {
-            4 => f32::kernel_sets(simd).iter().map(reals).collect(),
-            8 => f64::kernel_sets(simd).iter().map(reals).collect(),
-            16 => f64::kernel_sets(simd).iter().map(complex).collect(),
-            _ => Vec::new(),
-        };
-        Self { element_bytes, widths }
+        let size = [4, 8, 16].iter().position(|&bytes| bytes == element_bytes);
+        let widths = size.map(|size| usable(&WIDTHS[size], simd, |width| width.set));
+        Self { element_bytes, widths: widths.unwrap_or_default() }
     }
 
     /// From `rows` rows of `columns` elements to `columns` rows of `rows`. Each side is its start and the
@@ -55,7 +71,7 @@ impl Transposer {
         let planes = |second| Planes { second, rows: 1, source_stride: 0, target_stride: 0 };
         // SAFETY: each kernel gets at least the vector that it needs, and the caller vouches for the rest.
         unsafe {
-            for &Width { side, square, pairs } in &self.widths {
+            for &Width { side, square, pairs, .. } in self.widths {
                 match pairs {
                     _ if side <= rows.min(columns) => {
                         let setup = Transposition { rows, source_stride, target_stride };

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::io::BufRead;
 
-use crc32fast::Hasher;
 use fft_core::{Error, Result};
 
 use super::fftw;
@@ -28,10 +27,16 @@ pub(super) fn entry_bytes(key: &str, methods: &str) -> usize {
     key.len() + methods.len() + " ;\r\n".len()
 }
 
+/// zlib's CRC-32 of a text that goes on with `more`, from that of the text so far.
+fn crc32(so_far: u32, more: &str) -> u32 {
+    let shift = |remainder: u32, _| (remainder >> 1) ^ ((remainder & 1) * 0xedb8_8320);
+    !more.bytes().fold(!so_far, |remainder, byte| (0..8).fold(remainder ^ u32::from(byte), shift))
+}
+
 pub(super) fn write(entries: &Entries) -> String {
     let mut text = format!("{HEADER} {VERSION};\n");
     text.extend(entries.iter().map(|(key, methods)| format!("{key} {methods};\n")));
-    let checksum = crc32fast::hash(text.as_bytes());
+    let checksum = crc32(0, &text);
     text + &format!("{END} {checksum:08x};\n")
 }
 
@@ -55,8 +60,8 @@ pub(super) fn parse(text: &str, of_fftw: &mut Vec<fftw::Export>) -> Result<Entri
             continue;
         }
         let words: Vec<_> = line.splitn(3, ' ').collect();
-        let mut checksum = match (open_export.take(), &words[..]) {
-            (None, [HEADER, VERSION]) => Hasher::new(),
+        let checksum = match (open_export.take(), &words[..]) {
+            (None, [HEADER, VERSION]) => 0,
             (None, [HEADER, version]) => {
                 let reason =
                     format!("wisdom of format {version:.20}: this release reads format {VERSION}");
@@ -64,7 +69,7 @@ pub(super) fn parse(text: &str, of_fftw: &mut Vec<fftw::Export>) -> Result<Entri
             }
             (None, _) => return Err(damaged(&format!("must be `{HEADER} {VERSION};`"))),
             (Some(checksum), [END, stated]) => {
-                if u32::from_str_radix(stated, 16) != Ok(Hasher::finalize(checksum)) {
+                if u32::from_str_radix(stated, 16) != Ok(checksum) {
                     return Err(damaged(
                         "has another checksum than the lines above, so they are damaged",
                     ));
@@ -83,9 +88,7 @@ pub(super) fn parse(text: &str, of_fftw: &mut Vec<fftw::Export>) -> Result<Entri
                 return Err(damaged("must have a processor, a problem and its methods"));
             }
         };
-        checksum.update(line.as_bytes());
-        checksum.update(b";\n");
-        open_export = Some(checksum);
+        open_export = Some(crc32(crc32(checksum, line), ";\n"));
     }
     if open_export.is_some() || exports == 0 {
         let last = text.lines().last().unwrap_or_default();

@@ -1,32 +1,33 @@
 #!/bin/sh
-# Downloads rocFFT and the HIP headers from Debian into DIR/root. Writes only under DIR.
+# Unpacks packages of any Debian suite into DIR/root, without their dependencies. Writes only under DIR.
 set -eu
 
-if [ $# -lt 1 ] || [ $# -gt 2 ]; then
-    echo "usage: download.sh DIR [SUITE]    (SUITE defaults to trixie)" >&2
+if [ $# -lt 3 ]; then
+    echo "usage: debian-packages.sh DIR SUITE PACKAGE..." >&2
     exit 2
 fi
 
 die() {
-    echo "download.sh: $*" >&2
+    echo "debian-packages.sh: $*" >&2
     exit 1
 }
 
 [ "$(uname -m)" = x86_64 ] || die "only x86-64 is supported"
 
-suite=${2:-trixie}
+suite=$2
 dir=$(realpath -m -- "$1")
+shift 2
 case $dir in
 *[:\;\"]*) die "DIR must not contain a colon, a semicolon or a double quote" ;;
 esac
 
 # A second run replaces the first, so only ever clear a directory made here.
 mkdir -p "$dir"
-if [ -n "$(ls -A "$dir")" ] && [ ! -e "$dir/.rocfft-on-cpu" ]; then
+if [ -n "$(ls -A "$dir")" ] && [ ! -e "$dir/.debian-packages" ]; then
     die "$dir is not empty and was not made by this script"
 fi
 cd "$dir"
-touch .rocfft-on-cpu
+touch .debian-packages
 rm -rf apt tmp root versions.txt
 mkdir -p apt/lists/partial apt/empty tmp root
 export TMPDIR="$dir/tmp"
@@ -69,13 +70,11 @@ Acquire::Languages "none";
 #clear Acquire::IndexTargets::deb::DEP-11;
 CONF
 
-# rocFFT needs a newer C and C++ runtime than Debian 12 has, so those come too.
 echo "== downloading from $suite"
 (
     cd apt
     apt-get -c apt.conf -qq --error-on=any update
-    apt-get -c apt.conf -qq download \
-        librocfft0 librocfft-dev libamdhip64-dev libc6 libstdc++6 libgcc-s1 libsqlite3-0
+    apt-get -c apt.conf -qq download "$@"
 )
 for deb in apt/*.deb; do
     dpkg-deb --extract "$deb" root
