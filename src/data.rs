@@ -16,7 +16,7 @@ use crate::{Buffer, BufferView, BufferViewMut, Element, Precision, Queue, Result
 /// The element type and the length are checked against the plan on every call.
 ///
 /// With the feature `ndarray`, a contiguous array or view serves as interleaved or real data too. If it has several
-/// axes, they must lie as the plan's do.
+/// axes, it must have the plan's strides.
 pub trait Data: sealed::Describe {}
 
 /// Numbers that a plan can write: any [`Data`] that is not behind a shared reference.

@@ -20,16 +20,17 @@ pub fn read(path: &Path, max_bytes: usize) -> io::Result<Option<Vec<u8>>> {
 /// After a failure the old contents are still there, unless the disk itself failed.
 pub fn save(path: &Path, contents: &[u8]) -> io::Result<()> {
     let Some(target) = file_behind(path)? else { return open_stream(path)?.write_all(contents) };
-    // Replacing a file would not ask whether it may be written.
-    let mut old = match File::options().write(true).open(&target) {
+    // Replacing a file would not ask whether it may be written. Windows may not replace one that is open.
+    let open = || File::options().write(true).open(&target);
+    let old = match open() {
         Err(cause) if cause.kind() == ErrorKind::NotFound => {
             return replace(&target, None, contents);
         }
-        old => old?,
+        old => old?.metadata()?,
     };
-    match replace(&target, Some(&old.metadata()?), contents) {
+    match replace(&target, Some(&old), contents) {
         // The file is mounted by itself, or is another user's, or its folder may not be changed.
-        Err(cause) if is_forbidden(&cause) => overwrite(&mut old, contents),
+        Err(cause) if is_forbidden(&cause) => overwrite(&mut open()?, contents),
         outcome => outcome,
     }
 }

@@ -11,7 +11,8 @@ use anyfft::{Complex, Error};
 
 type Pair<T> = (Arc<dyn RealToComplex<T>>, Arc<dyn ComplexToReal<T>>);
 
-const LENGTHS: [usize; 12] = [0, 1, 2, 3, 8, 147, 294, 1009, 1024, 2 * 4099, 3 * 4099, 48_000];
+const LENGTHS: [usize; 13] =
+    [0, 1, 2, 3, 8, 147, 294, 1009, 1024, 2 * 4099, 3 * 4099, 48_000, 1 << 16];
 
 /// As a library that knows no more of `T` would call it.
 fn ours<T: FftNum>(len: usize) -> Pair<T> {
@@ -92,12 +93,14 @@ fn not_even_the_first_call_allocates() {
     for len in LENGTHS {
         let (forward, inverse) = ours::<f32>(len);
         let (mut reals, mut bins) = (inverse.make_output_vec(), inverse.make_input_vec());
-        let mut scratch = [forward.make_scratch_vec(), inverse.make_scratch_vec()];
+        // As with realfft, one serves both.
+        let mut scratch = forward.make_scratch_vec();
+        assert_eq!(scratch.len(), inverse.get_scratch_len());
         let allocations = counting::allocations_in(|| {
             forward.process(&mut reals, &mut bins).unwrap();
             inverse.process(&mut bins, &mut reals).unwrap();
-            forward.process_with_scratch(&mut reals, &mut bins, &mut scratch[0]).unwrap();
-            inverse.process_with_scratch(&mut bins, &mut reals, &mut scratch[1]).unwrap();
+            forward.process_with_scratch(&mut reals, &mut bins, &mut scratch).unwrap();
+            inverse.process_with_scratch(&mut bins, &mut reals, &mut scratch).unwrap();
         });
         assert_eq!(allocations, 0, "{len}");
     }

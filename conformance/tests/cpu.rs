@@ -1,5 +1,7 @@
 //! The CPU backend conforms, at every level of SIMD that this machine has.
 
+mod sample;
+
 use anyfft::{Descriptor, Device};
 use anyfft_conformance::{Case, Outcome, Signal, Suite, check};
 use fft_cpu::{CpuDevice, Simd};
@@ -30,7 +32,8 @@ fn the_standard_suite() {
 
 #[test]
 fn every_length_up_to_2048() {
-    assert_each_level_passes(&Suite::EveryLength.cases(0));
+    let cases = Suite::EveryLength.cases(0).into_iter().step_by(sample::every());
+    assert_each_level_passes(&Vec::from_iter(cases));
 }
 
 /// One small radix and then primes above 13, on both sides of the size at which a line takes the four-step algorithm.

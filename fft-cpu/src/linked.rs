@@ -52,7 +52,9 @@ pub fn link(precision: Precision) {
 pub fn entrances(precision: Precision) -> Result<&'static Entrances> {
     // SAFETY: it is null, or the address of a static that never changes.
     let linked = unsafe { slot(precision).load(Relaxed).as_ref() };
-    linked.ok_or_else(|| Error::unsupported(format!("the engine was not linked for {precision}")))
+    linked.ok_or_else(|| {
+        Error::unsupported(format!("{precision} precision has not been given to `fft_cpu::link`"))
+    })
 }
 
 #[inline(always)]

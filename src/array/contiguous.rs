@@ -17,8 +17,11 @@ impl<E: Element, D: Dimension> Describe for ArrayRef<E, D> {
         )
     }
 
-    /// A plan sees only memory, so an array whose axes lie otherwise than the plan's would be silently transposed.
+    /// A plan sees only memory, so an array that lacks its strides would be silently scrambled.
     fn check_strides(&self, name: &'static str, planned: &[isize]) -> Result<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
         let axes = self.shape().iter().zip(self.strides());
         let strides = axes.filter(|(length, _)| **length > 1).map(|(_, stride)| stride);
         let rule = if self.as_slice_memory_order().is_none() || strides.clone().any(|&it| it < 0) {
@@ -27,7 +30,7 @@ impl<E: Element, D: Dimension> Describe for ArrayRef<E, D> {
             // Any other axes of the array are parts of the plan's.
             let is_an_axis =
                 |step: &isize| *step == 0 || strides.clone().any(|it| *it == step.abs());
-            if self.ndim() < 2 || self.is_empty() || planned.iter().all(is_an_axis) {
+            if self.ndim() < 2 || planned.iter().all(is_an_axis) {
                 return Ok(());
             }
             format!("must include the plan's, {planned:?}; a slice has no shape to agree with")

@@ -1,29 +1,22 @@
 //! realfft's traits, on a plan of either direction.
 
 use super::{ComplexToReal, FftError, FftNum, RealToComplex};
-use crate::adapting::{or_panic, reserved, scratch_len};
-use crate::{Complex, Element, Plan, Real, Result};
+use crate::adapting::or_panic;
+use crate::{Complex, Element, Plan, Real};
 
-type Outcome = std::result::Result<(), FftError>;
+type Outcome = Result<(), FftError>;
 
 pub(super) struct Adapter {
     /// That of the real side.
-    len: usize,
+    pub len: usize,
     /// There is none if `len` is 0, which realfft allows.
-    plan: Option<Plan>,
+    pub plan: Option<Plan>,
+    pub scratch_len: usize,
 }
 
 impl Adapter {
-    pub fn new(len: usize, plan: Option<Plan>) -> Result<Self> {
-        Ok(Self { len, plan: plan.map(reserved).transpose()? })
-    }
-
     fn bins(&self) -> usize {
         self.len / 2 + 1
-    }
-
-    fn scratch_len<T>(&self) -> usize {
-        self.plan.as_ref().map_or(0, scratch_len::<T>)
     }
 
     /// `None` is a call that brings no scratch.
@@ -34,7 +27,7 @@ impl Adapter {
         given: [usize; 2],
         scratch: Option<&[Complex<T>]>,
     ) -> Outcome {
-        match scratch.map(|scratch| (self.scratch_len::<T>(), scratch.len())) {
+        match scratch.map(|scratch| (self.scratch_len, scratch.len())) {
             _ if given[0] != wanted[0] => Err(FftError::InputBuffer(wanted[0], given[0])),
             _ if given[1] != wanted[1] => Err(FftError::OutputBuffer(wanted[1], given[1])),
             Some((least, len)) if len < least => Err(FftError::ScratchBuffer(least, len)),
@@ -111,7 +104,7 @@ macro_rules! implement {
             }
 
             fn get_scratch_len(&self) -> usize {
-                self.scratch_len::<T>()
+                self.scratch_len
             }
 
             fn len(&self) -> usize {
@@ -127,7 +120,7 @@ macro_rules! implement {
             }
 
             fn make_scratch_vec(&self) -> Vec<Complex<T>> {
-                bytemuck::zeroed_vec(self.scratch_len::<T>())
+                bytemuck::zeroed_vec(self.scratch_len)
             }
         }
     };

@@ -13,7 +13,7 @@
 //!
 //! Calls give realfft's own errors, and like realfft's they may overwrite their input. On the CPU none allocates or
 //! waits for a lock. `process_with_scratch` serves any number of threads at once. `process` uses workspace that
-//! was reserved in planning, which serves one call at a time.
+//! was reserved in planning, which serves one call at a time: a second one at that moment may allocate.
 //!
 //! # Panics
 //! [`FftError`] has no room for a device that fails, so a call then panics. Planning does so with the error that
@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub use ::realfft::{ComplexToReal, FftError, FftNum, RealToComplex, num_complex, num_traits};
 use adapter::Adapter;
 
-use crate::adapting::{or_panic, pick, precision_of};
+use crate::adapting::{or_panic, pick, precision_of, reserved, scratch_len};
 use crate::{Descriptor, Device, PlanKind, Result};
 
 /// Stands in for realfft's planner. `T` is `f32` or `f64`. Like realfft's, it keeps all that it has planned until
@@ -86,11 +86,20 @@ impl<T: FftNum> RealFftPlanner<T> {
 
     fn adapter(&self, kind: PlanKind, len: usize) -> Result<Arc<Adapter>> {
         let device = self.device.clone().map_or_else(Device::named_or_cpu, Ok)?;
-        let mut line = Descriptor::new(kind, precision_of::<T>()?, [len]).disposable_input();
-        if kind == PlanKind::RealInverse {
-            line = line.hermitian_input();
+        let precision = precision_of::<T>()?;
+        let plan = |kind| {
+            let line = Descriptor::new(kind, precision, [len]).disposable_input();
+            if kind == PlanKind::RealInverse { line.hermitian_input() } else { line }.plan(&device)
+        };
+        if len == 0 {
+            return Ok(Arc::new(Adapter { len, plan: None, scratch_len: 0 }));
         }
-        Adapter::new(len, (len > 0).then(|| line.plan(&device)).transpose()?).map(Arc::new)
+        let own = reserved(plan(kind)?)?;
+        // realfft's two directions ask for the same scratch, and programs share one buffer between them.
+        let back =
+            device.runs_on_host().then(|| plan(own.descriptor().inverse().kind())).transpose()?;
+        let scratch_len = back.iter().chain([&own]).map(scratch_len::<T>).fold(0, usize::max);
+        Ok(Arc::new(Adapter { len, plan: Some(own), scratch_len }))
     }
 }
 

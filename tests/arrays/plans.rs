@@ -25,6 +25,9 @@ fn arrays_and_views_come_out_as_from_the_functions() {
     rows.execute(&input.slice(s![1..3, ..]), &mut output.slice_mut(s![2.., ..])).unwrap();
     assert_close(&output.slice(s![2.., ..]), &fft(&input.slice(s![1..3, ..])).run().unwrap());
 
+    let none = plan(Descriptor::complex_forward::<f64>([6]).batch(0));
+    none.execute(&input.slice(s![..0, ..]), &mut output.slice_mut(s![..0, ..])).unwrap();
+
     let columns =
         Descriptor::complex_forward::<f64>([4]).batch(6).input_strides([6]).input_distance(1);
     let mut data = input.clone();

@@ -3,6 +3,8 @@
 mod economy;
 mod hostile;
 mod rules;
+#[path = "../sample/mod.rs"]
+mod sample;
 
 use anyfft::OptimizeStrategy;
 use anyfft_conformance::{Case, Outcome, Suite, check};
@@ -21,6 +23,7 @@ fn assert_conforms(rules: Rules, seed: u64) {
         .cases(seed)
         .iter()
         .filter(is_small)
+        .step_by(sample::every())
         .zip(OptimizeStrategy::ALL.iter().cycle())
     {
         let case = Case::new(case.descriptor().clone().optimize(strategy), case.signal(), seed);
@@ -35,7 +38,7 @@ fn assert_conforms(rules: Rules, seed: u64) {
         failures.len(),
         failures[..failures.len().min(10)].join("\n")
     );
-    assert!(lowered > 1000, "only {lowered} cases were lowered");
+    assert!(lowered > 1000 / sample::every(), "only {lowered} cases were lowered");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What anyfft asks of a system. Each either works, or degrades as documented where the target lacks it.
 
+use std::fs;
 use std::io::ErrorKind;
 
 use anyfft::{Complex, Descriptor, Device, Error, wisdom};
@@ -43,12 +44,15 @@ fn measuring_and_wisdom(device: &Device) -> Result<()> {
 
     let text = wisdom::export();
     if HAS_CLOCK_AND_FILES {
-        // The second time it replaces a file.
-        wisdom::save(FILE).and_then(|()| wisdom::save(FILE))?;
+        // A second name for the old file shows that it is replaced, and not overwritten.
+        fs::write(FILE, "old")?;
+        fs::hard_link(FILE, "link")?;
+        wisdom::save(FILE)?;
+        assert_eq!(fs::read_to_string("link")?, "old");
         wisdom::forget();
         assert!(!wisdom::covers(&descriptor)?);
         wisdom::load(FILE)?;
-        std::fs::remove_file(FILE)?;
+        fs::remove_file(FILE)?;
         assert!(wisdom::covers(&descriptor)?);
         assert!(matches!(wisdom::load(FILE), Err(Error::Io { kind: ErrorKind::NotFound, .. })));
     } else {

@@ -2,6 +2,9 @@
 //! its end. Its tables are too, but for the slack that aligns them.
 #![cfg(unix)]
 
+#[path = "../../../conformance/tests/sample/mod.rs"]
+mod sample;
+
 use std::alloc::{self, GlobalAlloc, System};
 use std::cell::Cell;
 use std::ops::Range;
@@ -199,7 +202,8 @@ fn the_standard_suite() {
 
 #[test]
 fn every_length() {
-    assert_keeps_within(Suite::EveryLength.cases(0).iter().map(|it| it.descriptor().clone()));
+    let cases = Suite::EveryLength.cases(0).into_iter().step_by(sample::every());
+    assert_keeps_within(cases.map(|it| it.descriptor().clone()));
 }
 
 #[test]

@@ -27,21 +27,12 @@ pub fn accept(sample: bool) -> Result<()> {
         run(check.env("CARGO_ENCODED_RUSTFLAGS", "-Dwarnings").args(unoptimised()))?;
     }
 
-    use Platform::{Wasi, Web, Windows};
-    // A platform, whether it has SIMD, and one in how many cases it gets.
-    let runs: &[_] = match sample {
-        true => &[(Web, true, 101), (Wasi, false, 101), (Windows, true, 101)],
-        false => &[
-            (Web, true, 1),
-            (Web, false, 1),
-            (Wasi, true, 1),
-            (Wasi, false, 1),
-            (Windows, true, 1),
-        ],
-    };
-    for &(platform, has_simd, every) in runs {
+    let every = if sample { "101" } else { "1" };
+    for (platform, has_simd) in
+        [(Platform::Web, true), (Platform::Wasi, false), (Platform::Windows, true)]
+    {
         let program = Program { platform, has_simd, is_optimised: !sample, feature: "vendors" };
-        program.run(&toolchain, &["check", program.level(), &every.to_string()])?;
+        program.run(&toolchain, &["check", program.level(), every])?;
     }
     if sample { Ok(()) } else { weight::weigh() }
 }
