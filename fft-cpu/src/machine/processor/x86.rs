@@ -1,6 +1,6 @@
 //! What an x86-64 processor answers to `cpuid`.
 
-use super::{Cache, Family, USUAL, record};
+use super::description::{Cache, Family, USUAL, record};
 
 fn cpuid(leaf: u32, index: u32) -> std::arch::x86_64::CpuidResult {
     #[allow(unused_unsafe, reason = "it is only safe from Rust 1.94")]

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
-use super::Reported;
+use super::reported::Reported;
 
 unsafe extern "C" {
     fn sysctlbyname(

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Reported;
+use super::reported::Reported;
 
 /// The identification register of the first core. Stored wisdom is kept under it, even where that is a slow core.
 pub fn model() -> Option<String> {

@@ -1,6 +1,6 @@
 //! What Windows says of its processors.
 
-use super::Reported;
+use super::reported::Reported;
 
 /// `SYSTEM_LOGICAL_PROCESSOR_INFORMATION`, with its union as a `CACHE_DESCRIPTOR`.
 #[repr(C)]
