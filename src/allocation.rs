@@ -49,9 +49,16 @@ impl Allocation {
             return Err(Error::out_of_memory(bytes));
         }
         let memory = queue.context().making_room(|| allocate(bytes.max(1)))?;
-        // SAFETY: the result owns the memory, which is large enough, and zeroed unless it is a workspace.
+        // SAFETY: it is large enough, and zeroed unless it is a workspace.
+        Ok(unsafe { Self::of_memory(queue, memory, bytes) })
+    }
+
+    /// # Safety
+    /// As for [`foreign`](Self::foreign), at the address of `memory`.
+    pub(crate) unsafe fn of_memory(queue: &Queue, memory: Box<dyn Memory>, bytes: usize) -> Self {
+        // SAFETY: the caller vouches for the memory, and the result owns it.
         let allocation = unsafe { Self::foreign(queue, memory.address(), bytes) };
-        Ok(Self { _owned: Some(queue.context().own(memory)), ..allocation })
+        Self { _owned: Some(queue.context().own(memory)), ..allocation }
     }
 
     /// # Safety

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ffi::c_void;
 
 use fft_core::backend::engine::Engine;
+use fft_core::backend::job::Job;
 use fft_core::backend::{
     self, Arithmetic, Capture, Formula, HostFunction, Location, Memory, Operands,
 };
@@ -18,6 +19,8 @@ pub(crate) trait DynDevice: Send + Sync {
     fn create_queue(&self) -> Result<Box<dyn DynQueue>>;
     unsafe fn wrap_queue(&self, handle: *mut c_void) -> Result<Box<dyn DynQueue>>;
     fn build(&self, problem: &Problem) -> Result<Box<dyn DynPlan>>;
+    fn takes_jobs(&self) -> bool;
+    fn build_job(&self, job: &Job) -> Result<Box<dyn DynPlan>>;
     fn locate(&self, address: *const u8) -> Result<Location>;
     fn synchronize(&self) -> Result<()>;
     fn host_transfers(&self) -> Option<u64>;
@@ -59,6 +62,14 @@ impl<D: backend::Device> DynDevice for D {
 
     fn build(&self, problem: &Problem) -> Result<Box<dyn DynPlan>> {
         Ok(Box::new(D::build(self, problem)?))
+    }
+
+    fn takes_jobs(&self) -> bool {
+        D::TAKES_JOBS
+    }
+
+    fn build_job(&self, job: &Job) -> Result<Box<dyn DynPlan>> {
+        Ok(Box::new(D::build_job(self, job)?))
     }
 
     fn locate(&self, address: *const u8) -> Result<Location> {
@@ -110,6 +121,7 @@ pub(crate) trait DynQueue: Send + Sync {
     fn native_handle(&self) -> Option<*mut c_void>;
     fn is_per_thread(&self) -> bool;
     fn capture(&self) -> Result<Option<Capture>>;
+    fn retains_captured_memory(&self) -> bool;
 }
 
 impl<Q: backend::Queue> DynQueue for Q {
@@ -163,6 +175,10 @@ impl<Q: backend::Queue> DynQueue for Q {
 
     fn capture(&self) -> Result<Option<Capture>> {
         Q::capture(self)
+    }
+
+    fn retains_captured_memory(&self) -> bool {
+        Q::retains_captured_memory(self)
     }
 }
 

@@ -34,6 +34,8 @@
 //! - `cpu` (default): the CPU backend.
 //! - `cufft`, `rocfft`, `onemkl`: NVIDIA, AMD and Intel GPUs. A program builds, and starts, without
 //!   the vendor's library. `cufft` adds `CudarcStream`, which runs plans on cudarc's slices.
+//! - `wgpu`: any GPU, with only its graphics driver. It adds `WgpuDevice`, which runs plans on an application's own
+//!   wgpu device and buffers.
 //! - `hip-sys`: `rocfft`, with HIP linked at build time on Linux, and not loaded at run time.
 //! - `ndarray`: the module `array`, for ndarray 0.17, whose contiguous arrays become [`Data`].
 //! - `realfft`: the module `realfft`.
@@ -61,6 +63,10 @@ struct SolversPage;
 #[cfg(all(doctest, feature = "cpu", feature = "ndarray", feature = "realfft"))]
 #[doc = include_str!("../docs/arrays.md")]
 struct ArraysPage;
+
+#[cfg(all(doctest, feature = "wgpu"))]
+#[doc = include_str!("../docs/wgpu.md")]
+struct WgpuPage;
 
 #[cfg(feature = "rustfft")]
 mod adapting;
@@ -95,6 +101,8 @@ mod selection;
 mod trial;
 mod verbose;
 mod views;
+#[cfg(all(feature = "wgpu", target_pointer_width = "64"))]
+mod wgpu_device;
 #[cfg(feature = "cpu")]
 pub mod wisdom;
 mod workspace;
@@ -118,9 +126,14 @@ pub use fft_core::{
     Norm, OptimizeStrategy, Placement, PlanKind, PlanMaker, Precision, R2rKind, Real, Response,
     Result, Step, StepBuffer, Window, f16,
 };
+/// The release of wgpu whose devices and buffers [`WgpuDevice`] takes.
+#[cfg(all(feature = "wgpu", target_pointer_width = "64"))]
+pub use fft_wgpu::wgpu;
 pub use filter::{Filter, FilterBuilder, Mode, StreamingFilter};
 pub use pinned::PinnedBuffer;
 pub use plan::Plan;
 pub use queue::{Event, Queue};
 pub use selection::{BackendStatus, backends};
 pub use views::{as_complex, as_complex_mut, as_real, as_real_mut};
+#[cfg(all(feature = "wgpu", target_pointer_width = "64"))]
+pub use wgpu_device::WgpuDevice;

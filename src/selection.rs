@@ -12,6 +12,7 @@ use crate::{
 };
 
 const CPU: &str = "cpu";
+const WGPU: &str = "wgpu";
 
 /// A backend that users can name.
 struct Entry {
@@ -47,7 +48,7 @@ struct Driver {
 }
 
 /// Every backend, in the order in which [`Device::best`] looks for a GPU.
-static BACKENDS: [Entry; 4] = [
+static BACKENDS: [Entry; 5] = [
     #[cfg(feature = "cufft")]
     Entry::of::<fft_cufft::Cufft>(),
     #[cfg(not(feature = "cufft"))]
@@ -60,6 +61,12 @@ static BACKENDS: [Entry; 4] = [
     Entry::of::<fft_onemkl::OneMkl>(),
     #[cfg(not(feature = "onemkl"))]
     Entry::absent("onemkl", "it is not compiled in: enable the `onemkl` feature of anyfft"),
+    #[cfg(all(feature = "wgpu", target_pointer_width = "64"))]
+    Entry::of::<fft_wgpu::Wgpu>(),
+    #[cfg(all(feature = "wgpu", not(target_pointer_width = "64")))]
+    Entry::absent(WGPU, "it needs a 64-bit target, on which it can wait for the GPU"),
+    #[cfg(not(feature = "wgpu"))]
+    Entry::absent(WGPU, "it is not compiled in: enable the `wgpu` feature of anyfft"),
     #[cfg(feature = "cpu")]
     Entry::of::<fft_cpu::Cpu>(),
     #[cfg(not(feature = "cpu"))]
@@ -197,7 +204,8 @@ pub fn backends() -> Vec<BackendStatus> {
 
 /// Choosing a device.
 impl Device {
-    /// The device that `ANYFFT_BACKEND` names, else the first working GPU, else the CPU.
+    /// The device that `ANYFFT_BACKEND` names, else the first working GPU, else the CPU. A vendor's own
+    /// library comes before `wgpu`.
     ///
     /// A GPU works if it gets a tiny transform right, which takes both its FFT library and its run-time
     /// compiler. `ANYFFT_VERBOSE=1` says why one was passed over.
@@ -264,7 +272,9 @@ fn named_by_environment() -> Option<Result<Device>> {
 
 fn choose(precision: Option<Precision>, opening: Opening) -> Result<Device> {
     let device = named_by_environment().unwrap_or_else(|| {
-        let mut vendors = BACKENDS.iter().filter(|entry| entry.name != CPU);
+        // The C API's caller has pointers to its data, and no pointer reaches a buffer of wgpu's.
+        let suits = |name| name != CPU && (name != WGPU || opening == Opening::OnTrial);
+        let mut vendors = BACKENDS.iter().filter(|entry| suits(entry.name));
         vendors.find_map(|entry| entry.first_gpu(precision, opening)).map_or_else(Device::cpu, Ok)
     })?;
     precision.map_or(Ok(()), |precision| require(device.info(), precision))?;

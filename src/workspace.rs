@@ -187,6 +187,10 @@ impl Reservation {
         Ok(())
     }
 
+    pub fn is_made(&self) -> bool {
+        self.get().is_some()
+    }
+
     #[inline]
     fn get(&self) -> Option<&Arc<Reserved>> {
         self.own.get().or_else(|| self.of_clones.get())

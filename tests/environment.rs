@@ -79,7 +79,7 @@ fn verbose_tells_of_the_choice_and_the_plan() {
 fn every_backend_is_listed_with_its_devices_or_a_reason() {
     let backends = anyfft::backends();
     let names: Vec<_> = backends.iter().map(|backend| backend.name()).collect();
-    assert_eq!(names, ["cufft", "rocfft", "onemkl", "cpu"]);
+    assert_eq!(names, ["cufft", "rocfft", "onemkl", "wgpu", "cpu"]);
     for backend in backends {
         match (backend.devices(), Device::named(backend.name())) {
             (Ok(devices), Ok(device)) => assert_eq!(&devices[0], device.info()),

@@ -189,7 +189,9 @@ impl Norm {
         }
     }
 
-    pub(crate) fn factor(self, inverse: bool, points: f64) -> f64 {
+    /// What it multiplies a transform of so many points by.
+    #[doc(hidden)]
+    pub fn factor(self, inverse: bool, points: f64) -> f64 {
         match (self, inverse) {
             (Self::Backward, true) | (Self::Forward, false) => points.recip(),
             (Self::Ortho, _) => points.sqrt().recip(),

@@ -109,7 +109,7 @@ def test_bad_input_names_its_cause(call, error, cause):
 def test_every_backend_is_listed_or_says_why_not():
     present = {device.backend for device in anyfft.devices()}
     absent = anyfft.absent_backends()
-    assert present | set(absent) == {"cpu", "cufft", "rocfft", "onemkl"}
+    assert present | set(absent) == {"cpu", "cufft", "rocfft", "onemkl", "wgpu"}
     assert not any("not compiled in" in reason for reason in absent.values())
     cpu = next(device for device in anyfft.devices() if device.backend == "cpu")
     assert cpu.model in Plan(fft.fft, 8, complex, device=cpu).explain()

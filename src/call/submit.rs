@@ -9,7 +9,7 @@ use crate::allocation::Allocation;
 use crate::data::Argument;
 use crate::erased::DynPlan;
 use crate::in_flight::{Access, Submission};
-use crate::workspace::{self, Temporaries};
+use crate::workspace::{self, Reservation, Temporaries};
 use crate::{Error, Queue, Result};
 
 /// One allocation that a call uses.
@@ -121,9 +121,15 @@ pub(super) fn with_temporaries(
     // Nobody has the handle of the default queue, so it is never captured.
     let capture = call.queue.map_or(Ok(None), |queue| queue.backend().capture())?;
     let submit = |lent: &mut Temporaries| submit(lent, capture);
+    let gets_new_workspace = || {
+        !call.reservation.is_some_and(Reservation::is_made)
+            && call.queue.is_some_and(|queue| queue.backend().retains_captured_memory())
+    };
     match capture {
         None => workspace::lend(plan, call.reservation, submit),
-        Some(_) if call.workspace.is_some() || plan.workspace_bytes == 0 => {
+        Some(_)
+            if call.workspace.is_some() || plan.workspace_bytes == 0 || gets_new_workspace() =>
+        {
             submit(&mut Temporaries::default())
         }
         Some(_) => workspace::lend_to_graph(call.reservation, submit),

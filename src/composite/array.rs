@@ -102,6 +102,11 @@ impl Array {
         matches!(self.home, Home::Local(_))
     }
 
+    /// Where its planes start, for a plan that adds the offsets itself.
+    pub fn unshifted(&self) -> Self {
+        Self { offsets: [0; 2], ..self.clone() }
+    }
+
     pub fn with_precision(&self, precision: Precision) -> Self {
         Self { precision, ..self.clone() }
     }

@@ -8,6 +8,7 @@ use super::link::Transform;
 use super::sequence::{Part, Phase, Place, Sequence, Work};
 use super::slabs::Slabs;
 use crate::allocation::Allocation;
+use crate::erased::DynDevice;
 use crate::orthonormal;
 use crate::{
     ArrayType, Complex, Descriptor, Error, Hints, PlanKind, Precision, Queue, Result, Step,
@@ -47,8 +48,16 @@ impl<'a> Builder<'a> {
         Self::new(self.queue, self.descriptor)
     }
 
+    pub fn device(&self) -> &'a dyn DynDevice {
+        &*self.queue.context().backend
+    }
+
     pub fn engine(&self) -> Option<&'a dyn Engine> {
-        self.queue.context().backend.engine()
+        self.device().engine()
+    }
+
+    pub fn takes_jobs(&self) -> bool {
+        self.device().takes_jobs()
     }
 
     pub fn cache_bytes(&self) -> Option<[usize; 2]> {
@@ -239,16 +248,12 @@ impl PhaseBuilder<'_, '_> {
         .output_offsets(target.offsets)
         .threads(self.threads)
         .optimize(hints.optimize());
-        let plan = orthonormal::build_on(
-            &*self.builder.queue.context().backend,
-            &descriptor,
-            &descriptor.validate()?,
-        )?;
+        let plan =
+            orthonormal::build_on(self.builder.device(), &descriptor, &descriptor.validate()?)?;
         let action = Vec::from_iter(plan.steps().iter().map(|step| step.action().to_owned()))
             .join(", then ");
         // The problem has the offsets, so that lowering knows how its arrays are aligned.
-        let unshifted = |array: &Array| Array { offsets: [0; 2], ..array.clone() };
-        self.add(Work::Plan(plan), action, [&unshifted(source), source, &unshifted(target)]);
+        self.add(Work::Plan(plan), action, [&source.unshifted(), source, &target.unshifted()]);
         Ok(())
     }
 
@@ -308,7 +313,7 @@ impl PhaseBuilder<'_, '_> {
     }
 
     fn compute(&mut self, arithmetic: Arithmetic, verb: &str, arrays: [&Array; 3]) -> Result<()> {
-        self.builder.queue.context().backend.prepare(arithmetic.formula())?;
+        self.builder.device().prepare(arithmetic.formula())?;
         let action = format!("{verb} {} elements", arithmetic.elements());
         self.add(Work::Arithmetic(Box::new(arithmetic)), action, arrays);
         Ok(())

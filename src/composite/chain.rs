@@ -1,8 +1,9 @@
 //! Turns a chain of links into phases: which links share a slab, and where the data lies between them.
 
+use fft_core::backend::job::Held;
+
 use super::array::Array;
 use super::builder::{Builder, PhaseBuilder};
-use super::held::Held;
 use super::link::{Link, Transform};
 use super::slabs::{Shape, Slabs};
 use crate::{ArrayType, PlanKind, Result};

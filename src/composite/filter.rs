@@ -1,4 +1,4 @@
-//! A filter as circular ones on blocks: each fused by the CPU engine, or else two transforms and a product.
+//! A filter as circular ones on blocks: each fused by the CPU engine, or a job, or else two transforms and a product.
 
 use std::ops::Range;
 
@@ -12,9 +12,10 @@ use super::chain;
 use super::link::{Link, Transform};
 use super::sequence::{Sequence, Work};
 use super::slabs::Slabs;
-use crate::{Descriptor, Extent, Layout, Norm, PlanKind, Precision, Response, Result};
+use super::whole::Whole;
+use crate::{Descriptor, Extent, Layout, Norm, Placement, PlanKind, Precision, Response, Result};
 
-pub struct Job<'a> {
+pub struct Blocks<'a> {
     descriptor: &'a Descriptor,
     /// What it computes on.
     number: Number,
@@ -26,7 +27,16 @@ pub struct Job<'a> {
 /// What an input and an output hold of each axis.
 type Ranges = [Vec<Range<usize>>; 2];
 
-impl<'a> Job<'a> {
+/// Blocks that are padded and cropped alike, as more axes of the batch.
+struct Kind {
+    input: Array,
+    window: Option<Array>,
+    output: Array,
+    spectrum: Array,
+    ranges: Ranges,
+}
+
+impl<'a> Blocks<'a> {
     pub fn new(builder: &Builder<'_>, descriptor: &'a Descriptor, precision: Precision) -> Self {
         let number = Number { precision, is_complex: descriptor.kind() == PlanKind::ComplexFilter };
         let layouts = [descriptor.input_layout(), descriptor.output_layout()];
@@ -68,7 +78,7 @@ impl<'a> Job<'a> {
         Self { descriptor, number, periods, runs }
     }
 
-    pub fn has_blocks(&self) -> bool {
+    pub fn are_several(&self) -> bool {
         self.runs.iter().any(|runs| runs.len() > 1 || runs[0].count > 1)
     }
 
@@ -85,27 +95,9 @@ impl<'a> Job<'a> {
     ) -> Result<(Sequence, usize)> {
         let mut preparation = builder.sibling();
         let (spectrum, bytes, is_fused) = self.prepare(&mut preparation)?;
-        let (spectrum, batch) =
-            (Array { home: Home::Spectrum, ..spectrum }, self.descriptor.batch_lengths());
-        let mut kinds =
-            vec![([input.clone(), output.clone(), spectrum.broadcast(batch)], Ranges::default())];
-        for (axis, runs) in self.runs.iter().enumerate() {
-            // Each axis so far has added one to the batch, along which its blocks lie.
-            let (place, index) = (batch.len() + axis, batch.len() + 2 * axis);
-            let of_run = |(arrays, ranges): &([Array; 3], Ranges), run: &Run| {
-                let [input, output] = [0, 1].map(|side| {
-                    let first = run.starts[side]..run.starts[side] + run.ranges[side].len();
-                    let step = run.hop as isize * arrays[side].strides[index];
-                    arrays[side].clone().sliced(index, first).with_axis(place, run.count, step)
-                });
-                let ranges =
-                    [0, 1].map(|side| [&ranges[side][..], &run.ranges[side..=side]].concat());
-                ([input, output, arrays[2].clone().with_axis(place, run.count, 0)], ranges)
-            };
-            kinds =
-                kinds.iter().flat_map(|kind| runs.iter().map(|run| of_run(kind, run))).collect();
-        }
-        for ([input, output, spectrum], ranges) in kinds {
+        for Kind { input, output, spectrum, ranges, .. } in
+            self.kinds(input.clone(), None, output.clone(), spectrum)
+        {
             if is_fused {
                 self.fused(builder, ranges, [&input, &spectrum, &output])?;
                 continue;
@@ -119,6 +111,70 @@ impl<'a> Job<'a> {
             chain::run(builder, &links, &input, &output)?;
         }
         Ok((preparation.finish()?, bytes))
+    }
+
+    /// The same, on a device that takes jobs.
+    pub fn build_whole(
+        &self,
+        builder: &mut Builder<'_>,
+        mut input: Array,
+        window: Option<Array>,
+        output: Array,
+    ) -> Result<(Sequence, usize)> {
+        let mut preparation = builder.sibling();
+        let (spectrum, bytes, _) = self.prepare(&mut preparation)?;
+        let mut is_in_place = self.descriptor.placement() == Placement::InPlace;
+        // One block's output must not overwrite another's input.
+        if is_in_place && self.are_several() {
+            let copy = builder.shared(&input)?;
+            builder.in_one_phase(|phase| phase.copy(&input, &copy))?;
+            (input, is_in_place) = (copy, false);
+        }
+        for Kind { input, window, output, spectrum, ranges: [read, written] } in
+            self.kinds(input, window, output, spectrum)
+        {
+            let circular = Descriptor::new(self.descriptor.kind(), input.precision, &self.periods);
+            let circular = circular.input_extents(read).output_extents(written);
+            let whole = Whole::new(Transform::of(&circular, input.lengths.len()), input, output);
+            let (spectrum, conjugates) = (Some(spectrum), self.conjugates());
+            Whole { window, spectrum, conjugates, is_in_place, ..whole }.add_to(builder)?;
+        }
+        Ok((preparation.finish()?, bytes))
+    }
+
+    /// One for each way to choose a run along every axis.
+    fn kinds(
+        &self,
+        input: Array,
+        window: Option<Array>,
+        output: Array,
+        spectrum: Array,
+    ) -> Vec<Kind> {
+        let batch = self.descriptor.batch_lengths();
+        let spectrum = Array { home: Home::Spectrum, ..spectrum }.broadcast(batch);
+        let mut kinds = vec![Kind { input, window, output, spectrum, ranges: Ranges::default() }];
+        for (axis, runs) in self.runs.iter().enumerate() {
+            // Each axis so far has added one to the batch, along which its blocks lie.
+            let (place, index) = (batch.len() + axis, batch.len() + 2 * axis);
+            let of_run = |kind: &Kind, run: &Run| {
+                let blocks = |array: &Array, side: usize| {
+                    let first = run.starts[side]..run.starts[side] + run.ranges[side].len();
+                    let step = run.hop as isize * array.strides[index];
+                    array.clone().sliced(index, first).with_axis(place, run.count, step)
+                };
+                Kind {
+                    input: blocks(&kind.input, 0),
+                    window: kind.window.as_ref().map(|window| blocks(window, 0)),
+                    output: blocks(&kind.output, 1),
+                    spectrum: kind.spectrum.clone().with_axis(place, run.count, 0),
+                    ranges: [0, 1]
+                        .map(|side| [&kind.ranges[side][..], &run.ranges[side..=side]].concat()),
+                }
+            };
+            kinds =
+                kinds.iter().flat_map(|kind| runs.iter().map(|run| of_run(kind, run))).collect();
+        }
+        kinds
     }
 
     fn transforms(&self, [input, output]: &Ranges) -> [Descriptor; 2] {
@@ -171,8 +227,9 @@ impl<'a> Job<'a> {
         );
         let ranges = [taps.clone(), taps.clone()];
         let [forward, inverse] = self.transforms(&ranges);
+        let prunes = builder.prunes();
         let links = |descriptor: &Descriptor| {
-            Transform::of(descriptor, kernels.len() + shape.len()).links(builder.prunes())
+            Transform::of(descriptor, kernels.len() + shape.len()).links(prunes)
         };
 
         let lengths = Vec::from_iter(kernels.iter().copied().chain(taps.iter().map(Range::len)));
@@ -185,10 +242,14 @@ impl<'a> Job<'a> {
                 Array::row_major(Home::Output, Number { is_complex: true, ..self.number }, &bins)?;
             if is_spectrum {
                 builder.in_one_phase(|phase| phase.scale(gain, &kernel, &spectrum))?;
+                return Ok((spectrum, bytes, false));
+            }
+            let forward = forward.norm(Norm::Forward).scale(self.descriptor.scale_factor());
+            if builder.takes_jobs() {
+                let transform = Transform::of(&forward, kernel.lengths.len());
+                Whole::new(transform, kernel, spectrum.clone()).add_to(builder)?;
             } else {
-                let links =
-                    links(&forward.norm(Norm::Forward).scale(self.descriptor.scale_factor()));
-                chain::run(builder, &links, &kernel, &spectrum)?;
+                chain::run(builder, &links(&forward), &kernel, &spectrum)?;
             }
             return Ok((spectrum, bytes, false));
         };

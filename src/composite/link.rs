@@ -1,7 +1,8 @@
 //! The links of a chain, and the order in which a pruned transform takes its axes.
 
+use fft_core::backend::job::Held;
+
 use super::array::Array;
-use super::held::Held;
 use crate::{Descriptor, Extent, Norm, PlanKind, R2rKind};
 
 /// A smaller transform takes less time than the calls that would prune it.

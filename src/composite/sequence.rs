@@ -44,6 +44,8 @@ pub struct Part {
 
 pub enum Work {
     Plan(Box<dyn DynPlan>),
+    /// A plan that is also given the window and the spectrum.
+    Job(Box<dyn DynPlan>),
     Arithmetic(Box<Arithmetic>),
     Filter(Box<dyn Fused>),
     /// Writes the filter's spectrum.
@@ -66,7 +68,7 @@ impl Work {
     /// Its scratch, and its tables.
     pub fn bytes(&self) -> [usize; 2] {
         match self {
-            Self::Plan(plan) => [plan.workspace_bytes(), plan.table_bytes()],
+            Self::Plan(plan) | Self::Job(plan) => [plan.workspace_bytes(), plan.table_bytes()],
             Self::Arithmetic(_) => [0; 2],
             Self::Filter(filter) | Self::Preparation { filter, .. } => {
                 [filter.scratch_bytes(), filter.table_bytes()]
@@ -92,14 +94,13 @@ impl Sequence {
         let local =
             operands.workspace().wrapping_add(self.shared_bytes + worker * phase.worker_bytes);
         let scratch = local.wrapping_add(phase.local_bytes);
+        let window = self.weights.as_ref().map_or(std::ptr::null_mut(), |it| it.address);
         let locate = |place: &Place, mut slab: usize| {
             let planes = match place.home {
                 Home::Input => operands.input(),
                 Home::Output => operands.output(),
                 Home::Spectrum => [operands.spectrum(); 2],
-                Home::Weights => {
-                    [self.weights.as_ref().map_or(std::ptr::null_mut(), |it| it.address); 2]
-                }
+                Home::Weights => [window; 2],
                 Home::Shared(start) => [operands.workspace().wrapping_add(start); 2],
                 Home::Local(start) => [local.wrapping_add(start); 2],
             };
@@ -120,6 +121,10 @@ impl Sequence {
                 match &part.work {
                     Work::Plan(plan) => {
                         return plan.execute(queue, &Operands::new(source, target, scratch));
+                    }
+                    Work::Job(plan) => {
+                        let own = Operands::new(source, target, scratch).with_window(window);
+                        return plan.execute(queue, &own.with_spectrum(operands.spectrum()));
                     }
                     Work::Arithmetic(arithmetic) => {
                         let operands = [source[0], weights[0], std::ptr::null_mut(), target[0]];
@@ -151,11 +156,16 @@ impl DynPlan for Sequence {
     }
 
     fn steps(&self) -> Vec<Step> {
-        self.parts().map(|part| part.step.clone()).collect()
+        let steps = |part: &Part| match &part.work {
+            Work::Job(plan) => plan.steps(),
+            _ => vec![part.step.clone()],
+        };
+        self.parts().flat_map(steps).collect()
     }
 
     fn is_lowered(&self) -> bool {
         self.queue.context().backend.engine().is_none()
+            && !self.parts().all(|part| matches!(part.work, Work::Job(_)))
     }
 
     fn as_function(&self) -> Option<HostFunction> {

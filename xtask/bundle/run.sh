@@ -1,16 +1,16 @@
 #!/usr/bin/env bash
-# Checks and times anyfft on this machine's NVIDIA, AMD and Intel GPUs.
+# Checks and times anyfft on this machine's GPUs.
 #
 #     run.sh [-s SECONDS] [FOLDER [BACKEND...]]
 #
-#     SECONDS    the time for each vendor, by default 420
+#     SECONDS    the time for each backend, by default 420
 #     FOLDER     where logs and reports go, by default ./anyfft-report
-#     BACKEND    cufft, rocfft or onemkl, even if its device is no GPU; by default each that has a GPU
+#     BACKEND    cufft, rocfft, onemkl or wgpu, even if its device is no GPU; by default each that has a GPU
 #
 # It ends with one line for each step. It exits with 1 if a step failed, and with 2 if it could check nothing.
 set -u
 here=$(dirname "$(readlink -f "$0")")
-vendors=(cufft rocfft onemkl)
+vendors=(cufft rocfft onemkl wgpu)
 
 usage() {
     sed -n '2,10s/^# \?//p' "$0" >&2

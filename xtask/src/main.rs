@@ -21,6 +21,7 @@ mod references;
 mod rigs;
 mod rocfft;
 mod sanitizers;
+mod wgpu;
 
 use std::process::ExitCode;
 
@@ -76,6 +77,8 @@ enum Subject {
     Rocfft(rocfft::Options),
     /// oneMKL, on an Intel GPU if there is one and else on the SYCL CPU device
     Onemkl(onemkl::Options),
+    /// The wgpu backend, on Mesa's lavapipe, and its shaders as Metal and HLSL
+    Wgpu(Extent),
     /// The C libraries, under FFTW's verifier, real clients, and C and Fortran programs
     Fftw(fftw::Options),
     /// The C libraries, under pyFFTW's own tests; the arguments after `--` go to pytest
@@ -120,6 +123,7 @@ fn run(task: Task) -> Result<ExitCode> {
             Subject::Cufft(options) => cufft::accept(&options, &runner),
             Subject::Rocfft(options) => rocfft::accept(&options, &runner),
             Subject::Onemkl(options) => onemkl::accept(&options, &runner),
+            Subject::Wgpu(Extent { sample }) => wgpu::accept(sample, &runner),
             Subject::Pyfftw => fftw::accept_pyfftw(&runner).map(|()| ExitCode::SUCCESS),
             _ if !runner.is_empty() => bail!("this check does not run the conformance runner"),
             Subject::Fftw(options) => fftw::accept(&options).map(|()| ExitCode::SUCCESS),
@@ -157,6 +161,7 @@ fn run(task: Task) -> Result<ExitCode> {
                 Subject::Fftw(_) | Subject::Pyfftw | Subject::Hpc => fftw::install(),
                 Subject::Numpy(_) | Subject::Onnx(_) => references::install(),
                 Subject::Mpi => mpi::install(),
+                Subject::Wgpu(_) => wgpu::install(),
                 Subject::Sanitizers
                 | Subject::Python(_)
                 | Subject::Packages(_)

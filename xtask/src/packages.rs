@@ -11,7 +11,7 @@ use crate::process::{in_workspace, output, run, unoptimised};
 
 const PUBLISHED: &str = "anyfft anyfft-conformance fft-core fft-cpu fft-cufft fft-gpu fft-kernels \
     fft-kernels-avx2 fft-kernels-avx512 fft-kernels-neon fft-kernels-portable fft-kernels-simd128 \
-    fft-mpi fft-onemkl fft-onnx fft-rocfft";
+    fft-mpi fft-onemkl fft-onnx fft-rocfft fft-wgpu";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A `sample` leaves out git, and the installation of the runner.

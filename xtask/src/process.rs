@@ -104,7 +104,14 @@ impl Setting {
 
     /// The Poisson example, built with `feature`.
     pub fn poisson(&self, feature: &str) -> Result<()> {
-        run(self.cargo("run", "anyfft").args(["--features", feature, "--example", "poisson"]))
+        run(&mut self.example(feature, "poisson"))
+    }
+
+    /// Any example, ready for its arguments.
+    pub fn example(&self, feature: &str, name: &str) -> Command {
+        let mut command = self.cargo("run", "anyfft");
+        command.args(["--features", feature, "--example", name, "--"]);
+        command
     }
 
     /// The conformance runner, and its exit code.
@@ -112,7 +119,7 @@ impl Setting {
         exit_code(self.cargo("run", "anyfft-conformance").arg("--").args(arguments))
     }
 
-    fn cargo(&self, subcommand: &str, package: &str) -> Command {
+    pub fn cargo(&self, subcommand: &str, package: &str) -> Command {
         let mut command = cargo(subcommand, package);
         command.envs(self.variables.clone()).env("ANYFFT_BACKEND", self.backend);
         if !self.launcher.is_empty() {

@@ -8,7 +8,7 @@ use std::path::Path;
 use regex_lite::{Captures, Regex};
 use walkdir::WalkDir;
 
-const CRATES: &[&str] = &["fft-core", "fft-cpu", "fft-cpu/kernels", "fft-mpi"];
+const CRATES: &[&str] = &["fft-core", "fft-cpu", "fft-cpu/kernels", "fft-mpi", "fft-wgpu"];
 
 /// The segments of a path, such as `["crate", "lowering", "plan"]`.
 type Name = Vec<String>;

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use anyfft::backend::{Arithmetic, Backend, Device as _, Formula, HostQueue, Number, Walk};
+use anyfft::backend::{Arithmetic, Device as _, Formula, HostQueue, Number, Walk};
 use anyfft::{Complex, Descriptor, Device, Extent, Filter, PlanKind, Precision, Real, Response};
 use anyhow::{Result, ensure};
 use fft_cpu::{CpuDevice, Simd};

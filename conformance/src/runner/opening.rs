@@ -12,7 +12,7 @@ use super::worker::{Loss, Worker};
 use crate::Failure;
 
 /// For when listing them kills the worker.
-const BACKENDS: [&str; 4] = ["cufft", "rocfft", "onemkl", "cpu"];
+const BACKENDS: [&str; 5] = ["cufft", "rocfft", "onemkl", "wgpu", "cpu"];
 
 pub(super) struct Opened<'a> {
     pub wanted: Wanted,

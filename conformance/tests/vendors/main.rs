@@ -16,6 +16,7 @@ mod read_only;
 mod real_compilers;
 mod rocfft;
 mod streams;
+mod wgpu;
 
 /// Makes tests of calls, which are ignored for `reason`.
 macro_rules! acceptance_tests {

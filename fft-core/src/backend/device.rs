@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 
 use super::engine::Engine;
+use super::job::Job;
 use super::{Arithmetic, DeviceInfo, Formula, HostMemory, Memory, Plan, Queue};
 use crate::{Error, Problem, Result};
 
@@ -44,6 +45,10 @@ pub unsafe trait Device: Send + Sync + 'static {
     /// Whether its addresses are ordinary host pointers and all its work is finished when the call
     /// that asked for it returns. Slices are then passed as they are, and no events are recorded.
     const RUNS_ON_HOST: bool = false;
+
+    /// Whether it has [`build_job`](Self::build_job).
+    #[doc(hidden)]
+    const TAKES_JOBS: bool = false;
 
     /// An allocation on this device.
     type Memory: Memory;
@@ -104,6 +109,12 @@ pub unsafe trait Device: Send + Sync + 'static {
     /// Builds a plan. `problem` is never empty or composite, and has a precision that the device supports. If a
     /// later release has new kinds or formats, a device gets them only once its [`DeviceInfo`] asks.
     fn build(&self, problem: &Problem) -> Result<Self::Plan>;
+
+    /// Builds a plan that also does a job's extents, window and product.
+    #[doc(hidden)]
+    fn build_job(&self, job: &Job) -> Result<Self::Plan> {
+        Err(Error::unsupported(format!("{} as one job", job.kind)))
+    }
 
     /// Gets ready to [`compute`](Self::compute) `formula`, or says why it cannot. Planning calls it, so that no plan
     /// compiles a kernel, or finds that it has no compiler, only when it runs.

@@ -28,9 +28,12 @@ mod device;
 #[doc(hidden)]
 pub mod engine;
 mod function;
+mod held;
 mod host;
 mod host_arithmetic;
 mod info;
+#[doc(hidden)]
+pub mod job;
 mod memory;
 mod plan;
 mod queue;

@@ -1,5 +1,7 @@
 //! A built transform, and the addresses that one call of it gets.
 
+use std::ptr::null_mut;
+
 use super::HostFunction;
 use crate::{Result, Step};
 
@@ -65,21 +67,35 @@ pub struct Operands {
     output: [*mut u8; 2],
     workspace: *mut u8,
     spectrum: *mut u8,
+    window: *mut u8,
 }
 
 impl Operands {
     /// Bundles the addresses of a call.
     #[inline]
     pub fn new(input: [*mut u8; 2], output: [*mut u8; 2], workspace: *mut u8) -> Self {
-        Self { input, output, workspace, spectrum: std::ptr::null_mut() }
+        Self { input, output, workspace, spectrum: null_mut(), window: null_mut() }
     }
 
-    /// The same, for a filter, which no backend sees.
+    /// The same, for a filter.
     #[doc(hidden)]
     #[inline]
     #[must_use]
     pub fn with_spectrum(self, spectrum: *mut u8) -> Self {
         Self { spectrum, ..self }
+    }
+
+    /// The same, for a job that has a window.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_window(self, window: *mut u8) -> Self {
+        Self { window, ..self }
+    }
+
+    /// A job's window.
+    #[doc(hidden)]
+    pub fn window(&self) -> *mut u8 {
+        self.window
     }
 
     /// A filter's prepared spectrum.

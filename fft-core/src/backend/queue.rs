@@ -77,6 +77,12 @@ pub unsafe trait Queue: Send + Sync + 'static {
     fn capture(&self) -> Result<Option<Capture>> {
         Ok(None)
     }
+
+    /// Whether captured work keeps alive the memory that it uses, even once that has been dropped.
+    #[doc(hidden)]
+    fn retains_captured_memory(&self) -> bool {
+        false
+    }
 }
 
 /// One capture of a graph, by a number that no other capture in the process has. Several queues may

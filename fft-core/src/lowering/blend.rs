@@ -3,6 +3,7 @@
 //! A line of complex numbers is counted here in reals, so that part `p` of bin `k` is at `2k + p`.
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI, SQRT_2};
+use std::ops::Range;
 
 use crate::{Error, PlanKind, Precision, R2rKind, Result};
 
@@ -165,6 +166,14 @@ impl Blend {
     /// The reals of a target line.
     pub fn rows(&self) -> usize {
         if self.is_before_fft { self.reduction.reals()[0] } else { self.reduction.length }
+    }
+
+    /// The offsets that a source line has.
+    pub fn reach(&self) -> Range<isize> {
+        let reals =
+            if self.is_before_fft { self.reduction.length } else { self.reduction.reals()[1] };
+        let last = (reals as isize - 1) * self.source_stride;
+        last.min(0)..last.max(0) + 1
     }
 
     /// The table that the kernel reads, for data of this precision.

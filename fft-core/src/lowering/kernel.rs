@@ -1,6 +1,7 @@
 //! The element-wise steps that a vendor runs for lowering.
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::{ArrayType, Axis, Precision};
 
@@ -29,7 +30,9 @@ impl Format {
     }
 
     /// The format in which it is computed.
-    pub(super) fn widened(self) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn widened(self) -> Self {
         let is_half = self.precision == Precision::Half;
         Self { precision: if is_half { Precision::Single } else { self.precision }, ..self }
     }
@@ -106,6 +109,7 @@ pub struct Kernel {
     pub(super) source: Format,
     pub(super) target: Format,
     pub(super) axes: Vec<Axis>,
+    pub(super) blend_reach: Range<isize>,
 }
 
 impl Kernel {
@@ -157,6 +161,12 @@ impl Kernel {
     /// The size of a row of a [blend's](Operation::Blend) table.
     pub fn table_row_bytes(&self) -> usize {
         blend_row_bytes(self.source.precision)
+    }
+
+    /// The range in which the offsets of a blend's table lie, for a device that must be told what a kernel reads.
+    #[doc(hidden)]
+    pub fn blend_reach(&self) -> Range<isize> {
+        self.blend_reach.clone()
     }
 
     /// The number of indices.

@@ -97,9 +97,10 @@ impl Task {
         leading.extend(merge_axes(free).into_iter().rev());
         let looped = leading.split_off(leading.len().min(limits.kernel_rank()));
         let (from, to) = (source.format, target.format);
+        let blend_reach = table.map_or(0..1, |blend| blend.reach());
         Self {
             work: Work::Kernel(
-                Kernel { operation, source: from, target: to, axes: leading },
+                Kernel { operation, source: from, target: to, axes: leading, blend_reach },
                 table,
             ),
             source: source.place,

@@ -1,11 +1,12 @@
 //! Writes the butterflies: for each radix, a DFT as straight-line code over any vector type.
 //!
-//! [`dft`] has the algorithms, [`program`] their complex arithmetic, and [`real`] specialises that to
-//! real data. The approach is that of Frigo, "A fast Fourier transform compiler" (PLDI 1999).
+//! [`dft`] has the algorithms, [`program`] their complex arithmetic, [`real`] specialises that to real data, and
+//! [`emit`] writes the complex ones out. The approach is that of Frigo, "A fast Fourier transform compiler" (PLDI 1999).
 
 mod constant;
 mod dft;
 mod double_double;
+mod emit;
 mod program;
 mod real;
 
@@ -27,8 +28,14 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-cfg=unoptimised");
     }
     let mut source = dispatch_macro();
-    let mut operations = [0; 33];
-    source.extend(RADICES.map(|radix| butterflies(radix, &mut operations[radix])));
+    let (mut operations, mut shaders) = ([0; 33], vec![String::new(); 33]);
+    source.extend(
+        RADICES.map(|radix| butterflies(radix, &mut operations[radix], &mut shaders[radix])),
+    );
+    source += &format!(
+        "/// Each radix's complex butterfly up to 16, as the WGSL function `butterfly<radix>`.\npub const WGSL_BUTTERFLIES: [&str; 17] = {:?};\n",
+        &shaders[..17]
+    );
     source += &format!(
         "/// The instructions of each radix's butterfly, or 0.\npub const OPERATIONS: [usize; 33] = {operations:?};\n"
     );
@@ -36,15 +43,16 @@ fn main() -> io::Result<()> {
     fs::write(PathBuf::from(folder).join("butterflies.rs"), source)
 }
 
-fn butterflies(radix: usize, operations: &mut usize) -> String {
+fn butterflies(radix: usize, operations: &mut usize, shader: &mut String) -> String {
     let mut program = Program::default();
     let inputs: Vec<_> = (0..radix).map(|leg| program.input(leg)).collect();
     let outputs = dft::dft(&mut program, &inputs);
     let (forward, cosine) = (Network::dft(&program, &outputs), Network::dct2(&program, &outputs));
     let (program, outputs) = forward.on_complex_points();
-    *operations = program.operations();
+    let statements = program.statements(&outputs);
+    (*operations, *shader) = (program.operations(), emit::wgsl(radix, &statements));
     [
-        complex_butterfly(radix, &program.render(&outputs)),
+        complex_butterfly(radix, &emit::rust(&statements)),
         real_butterfly("RealForward", radix, &forward),
         real_butterfly("RealInverse", radix, &forward.inverse_dft()),
         real_butterfly("Dct2", radix, &cosine),

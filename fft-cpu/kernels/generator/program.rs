@@ -96,45 +96,55 @@ impl Program {
         sums.count() + turned.map(|(right, _)| right).collect::<HashSet<_>>().len()
     }
 
-    /// The statements. Loads come as late and stores as early as they can, to spare registers.
-    pub fn render(&self, outputs: &[Term]) -> String {
+    /// The butterfly that gives `outputs`. Loads come as late and stores as early as they can, to spare registers.
+    pub fn statements(&self, outputs: &[Term]) -> Vec<Statement> {
         let is_one = |Constant { re, im }| (re.high - 1.0).hypot(im.high) < TOLERANCE;
         assert!(outputs.iter().all(|term| is_one(term.factor)));
         let mut statements = Vec::new();
         let mut loaded = vec![false; self.0.len()];
-        let mut load = |statements: &mut Vec<String>, variable: usize| {
+        let mut load = |statements: &mut Vec<Statement>, variable: usize| {
             if let Definition::Input { leg } = self.0[variable]
                 && !std::mem::replace(&mut loaded[variable], true)
             {
-                statements.push(format!("let v{variable} = legs.load({leg});"));
+                statements.push(Statement::Load { variable, leg });
             }
         };
         for (variable, definition) in self.0.iter().enumerate() {
             if let Definition::Sum { left, right, ratio } = *definition {
                 load(&mut statements, left);
                 load(&mut statements, right);
-                statements.push(format!("let v{variable} = v{left}.{};", method(right, ratio)));
+                statements.push(Statement::Sum { variable, left, right, ratio: ratio.into() });
             }
             if let Some(leg) = outputs.iter().position(|term| term.variable == variable) {
                 load(&mut statements, variable);
-                statements.push(format!("legs.store({leg}, v{variable});"));
+                statements.push(Statement::Store { variable, leg });
             }
         }
-        statements.iter().map(|statement| format!("            {statement}\n")).collect()
+        statements
     }
 }
 
-/// The call of the `Vector` method that adds `ratio` times a variable.
-fn method(variable: usize, ratio: Constant) -> String {
-    let (re, im) = (ratio.re.high, ratio.im.high);
-    let is_real = im.abs() < TOLERANCE;
-    assert!(is_real || re.abs() < TOLERANCE);
-    // The vector `i` is -i in an inverse transform, which conjugates every constant.
-    let (size, suffix, turn) = if is_real { (re, "", "") } else { (im, "_i", ", i") };
-    let operation = if size > 0.0 { "add" } else { "sub" };
-    if (size.abs() - 1.0).abs() < TOLERANCE {
-        format!("{operation}{suffix}(v{variable}{turn})")
-    } else {
-        format!("{operation}{suffix}_times(v{variable}{turn}, {:?})", size.abs())
+/// One line of a complex butterfly, in no particular language.
+pub enum Statement {
+    Load { variable: usize, leg: usize },
+    Sum { variable: usize, left: usize, right: usize, ratio: Ratio },
+    Store { variable: usize, leg: usize },
+}
+
+/// A factor that is real or imaginary.
+pub struct Ratio {
+    pub is_negative: bool,
+    pub is_imaginary: bool,
+    /// `None` for 1.
+    pub size: Option<f64>,
+}
+
+impl From<Constant> for Ratio {
+    fn from(Constant { re, im }: Constant) -> Self {
+        let is_imaginary = im.high.abs() >= TOLERANCE;
+        assert!(!is_imaginary || re.high.abs() < TOLERANCE);
+        let part = if is_imaginary { im.high } else { re.high };
+        let size = Some(part.abs()).filter(|size| (size - 1.0).abs() >= TOLERANCE);
+        Self { is_negative: part <= 0.0, is_imaginary, size }
     }
 }

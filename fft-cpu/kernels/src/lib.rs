@@ -39,7 +39,7 @@ mod transpose;
 mod twiddles;
 mod vector;
 
-pub use butterfly::{RADICES, Site};
+pub use butterfly::{RADICES, Site, WGSL_BUTTERFLIES};
 pub use column::ColumnPass;
 pub use combine::{Combination, Weights};
 pub use filter::{FilterKernels, FilterPass, Leaves, PassKind, RealEnd, unzipped_element};

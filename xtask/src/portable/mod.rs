@@ -11,7 +11,7 @@ use toolchain::{LINUX, MSVC, Toolchain};
 use crate::process::{run, unoptimised};
 
 /// All but `hip-sys`, which links HIP as it builds.
-const FEATURES: &str = "cufft,ndarray,onemkl,realfft,rocfft,serde";
+const FEATURES: &str = "cufft,ndarray,onemkl,realfft,rocfft,serde,wgpu";
 
 /// A `sample` has fewer cases, in unoptimised builds, and weighs no program.
 pub fn accept(sample: bool) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Times anyfft on a GPU beside the vendor's library called directly, and beside a plain copy.
 //!
-//! `gpu-race cufft|rocfft [SECONDS]`. `docs/performance.md` gives the method and the targets.
+//! `gpu-race cufft|rocfft|wgpu [SECONDS]`. `docs/performance.md` gives the method and the targets.
 
 mod budget;
 mod copies;
 mod direct;
 mod transforms;
+mod wgpu;
 
 use std::hint::black_box;
 
@@ -31,6 +32,7 @@ struct Options {
 enum Vendor {
     Cufft,
     Rocfft,
+    Wgpu,
 }
 
 /// One device and one stream, which anyfft and the direct calls share.
@@ -51,6 +53,7 @@ fn main() -> Result<()> {
     match backend {
         Vendor::Cufft => race::<DirectCufft, _>(&fft_cufft::Cufft::open(0)?, seconds),
         Vendor::Rocfft => race::<DirectRocfft, _>(&fft_rocfft::Rocfft::open(0)?, seconds),
+        Vendor::Wgpu => wgpu::race(&Budget::new(seconds)),
     }
 }
 

@@ -1,4 +1,5 @@
 //! Where the elements that a buffer holds lie along their axis.
+#![allow(missing_docs, reason = "only the hidden `job` shows them")]
 
 use std::ops::Range;
 
