@@ -60,6 +60,17 @@ impl InFlight {
         events.iter().try_for_each(Event::wait)
     }
 
+    /// It asks without the lock, since wgpu may answer by running the application's callbacks, which may call anyfft.
+    fn forget_ended(&self) {
+        let oldest = || self.ledger().submitted.front().map(|(event, _)| event.clone());
+        while let Some(ended) = oldest().filter(|event| event.has_passed() == Ok(true)) {
+            let uses = &mut self.ledger().submitted;
+            if uses.front().is_some_and(|(event, _)| event.is(&ended)) {
+                uses.pop_front();
+            }
+        }
+    }
+
     /// Lets go of the work without waiting, for an owner that has its own way to outlive it.
     #[cfg(all(feature = "cufft", any(unix, windows)))]
     pub fn hand_over(&mut self) {
@@ -115,14 +126,13 @@ impl<'a> Submission<'a> {
     pub fn note<'b>(self, uses: impl IntoIterator<Item = (&'b InFlight, Access)>) -> Result<()> {
         let event = self.queue.record()?;
         for (in_flight, access) in uses {
+            if self.capture.is_none() && access == Access::Read {
+                in_flight.forget_ended();
+            }
             let mut ledger = in_flight.ledger();
             let uses = ledger.uses_within(self.capture);
             if access == Access::Write {
                 uses.clear();
-            }
-            let has_ended = |(earlier, _): &(Event, _)| earlier.has_passed() == Ok(true);
-            while self.capture.is_none() && uses.front().is_some_and(has_ended) {
-                uses.pop_front();
             }
             uses.push_back((event.clone(), access));
         }

@@ -113,6 +113,10 @@ impl Queue {
 }
 
 impl Event {
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The backend's event, unless it is known to have passed.
     fn unsettled(&self) -> Option<&dyn DynEvent> {
         (self.0.number >= self.0.queue.0.passed.load(SeqCst)).then_some(&*self.0.backend)

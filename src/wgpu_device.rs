@@ -49,6 +49,9 @@ impl WgpuDevice {
     ///
     /// Its usage must include `STORAGE`, and its size must be a multiple of 4 bytes. To be read or written from the
     /// host it also needs `COPY_SRC` or `COPY_DST`.
+    ///
+    /// Two arrays of the same `buffer` are not known to overlap, so never give them to one call. To transform
+    /// a buffer into itself, plan [`in_place`](crate::Descriptor::in_place).
     pub fn buffer<E: Pod>(&self, buffer: &wgpu::Buffer) -> Result<Buffer<E>> {
         self.device.context().check_process()?;
         let (memory, bytes) = (Box::new(self.backend.adopt(buffer)?), buffer.size() as usize);

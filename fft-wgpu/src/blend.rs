@@ -36,7 +36,8 @@ impl Blend {
         };
         let reaches = [in_bytes(source_reach, 0), in_bytes(target.reach(), 1)];
         let table_bytes = rows * kernel.table_row_bytes();
-        context.limits.check_binding(table_bytes)?;
+        let sizes = reaches.iter().map(|reach| (reach.end - reach.start) as usize);
+        sizes.chain([table_bytes]).try_for_each(|bytes| context.limits.check_binding(bytes))?;
 
         let threads = context.limits.threads;
         let body = format!(

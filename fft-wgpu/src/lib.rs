@@ -8,7 +8,7 @@
 //! Job ──route──▶ a sweep for each axis ──▶ passes ──rounds──▶ shaders ──bind──▶ dispatches
 //! ```
 //!
-//! `route`, `pass` and `shader` are pure: they need no device. Only `runtime` calls wgpu.
+//! `route`, `pass` and `shader` are pure: they need no device. `runtime` runs what they make.
 
 mod adapters;
 mod arithmetic;

@@ -90,6 +90,8 @@ impl<'a> Builder<'a> {
             &model.lengths,
             &self.order(model.lengths.len()),
         )?;
+        // wgpu binds parts of a buffer apart only at multiples of this.
+        let bytes = if self.takes_jobs() { bytes.next_multiple_of(256) } else { bytes };
         Ok(Array { home: Home::Shared(take(&mut self.shared_bytes, bytes)?), ..array })
     }
 
@@ -105,6 +107,8 @@ impl<'a> Builder<'a> {
         let lengths = [&vec![1; batch.len()], shape].concat();
         let (array, bytes) =
             Array::row_major(Home::Weights, Number { precision, is_complex: false }, &lengths)?;
+        // The device may refuse that much, and does so sooner than the weights are computed.
+        let memory = self.weights.insert(Allocation::new(self.queue, bytes)?);
         let mut weights = window.weights(shape)?;
         if precision == Precision::Single {
             // Narrowed where they lie, since a second array could fail to be allocated.
@@ -113,9 +117,7 @@ impl<'a> Builder<'a> {
                 bytemuck::cast_slice_mut(&mut weights)[index] = narrow;
             }
         }
-        self.weights
-            .insert(Allocation::new(self.queue, bytes)?)
-            .write(bytemuck::cast_slice(&weights))?;
+        memory.write(bytemuck::cast_slice(&weights))?;
         Ok(array.broadcast(batch))
     }
 

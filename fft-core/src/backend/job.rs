@@ -1,4 +1,4 @@
-//! A whole transform or filter, for a device whose own kernels pad, weight and crop as they go. It is not supported.
+//! A whole transform or filter, for a device whose own kernels pad, weight and crop as they go. It is no stable API.
 #![allow(missing_docs, reason = "the module is hidden")]
 
 pub use super::held::{Held, Segment};

@@ -97,11 +97,13 @@ fn build<V: Vendor>(vendor: &V, task: &Task) -> Result<Box<dyn Primitive<Queue =
         Work::Transform(problem) => Box::new(vendor.build_transform(problem)?),
         Work::Kernel(kernel, None) => Box::new(vendor.build_kernel(kernel)?),
         Work::Kernel(kernel, Some(blend)) => {
+            // If the kernel is refused, a large table is never made.
+            let built = vendor.build_kernel(kernel)?;
             let rows = blend.table(kernel.source().precision())?;
             let table = vendor.allocate(rows.len())?;
             // SAFETY: both have this size, and nothing else knows of the table yet.
             unsafe { vendor.create_queue()?.upload(rows.as_ptr(), table.address(), rows.len()) }?;
-            Box::new(WithTable::<V> { kernel: vendor.build_kernel(kernel)?, table })
+            Box::new(WithTable::<V> { kernel: built, table })
         }
     })
 }

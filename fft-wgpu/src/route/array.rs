@@ -46,6 +46,13 @@ impl Array {
         })
     }
 
+    /// From its first element to its last, in one plane.
+    pub fn span_bytes(&self) -> usize {
+        let reach = |(length, stride): (&usize, &isize)| (length - 1) * stride.unsigned_abs();
+        let reals: usize = self.lengths.iter().zip(&self.strides).map(reach).sum();
+        reals * self.format.precision().bytes() + self.format.element_bytes()
+    }
+
     /// One without gaps whose axes lie in the same order as these, and its bytes.
     pub fn packed_like(
         &self,

@@ -30,6 +30,7 @@ pub struct Route {
 impl Route {
     pub fn new(job: &Job, limits: Limits) -> Result<Self> {
         let [input, output] = Array::sides(job);
+        [&input, &output].iter().try_for_each(|array| limits.check_binding(array.span_bytes()))?;
         let precision = input.format.widened().precision();
         let mut sweeps = order::sweeps(job, &input, precision, limits)?;
         // The first sweep may only write over its own input if no line's results land on another's points.

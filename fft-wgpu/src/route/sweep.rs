@@ -60,7 +60,11 @@ impl Sweep {
         let period = match is_smooth(length) {
             true if pairs_reals => length / 2,
             true => length,
-            false => bluestein_period(length),
+            false => {
+                // Its tables take a long time to make, so they must be known to fit before they are begun.
+                let period = bluestein_period(length);
+                limits.check_binding((length + period) * point_bytes).map(|()| period)?
+            }
         };
         // The passes of a long axis are strided, so each should leave room for a sector's worth of lanes.
         let longest = if period <= fitting {

@@ -28,7 +28,8 @@ pub struct Span<B = wgpu::Buffer> {
 impl<B> Span<B> {
     /// One for planning, `offset` bytes from an aligned place that has room before it.
     pub fn supposed(buffer: B, offset: isize, reach: Range<i64>) -> Self {
-        Self { buffer, origin: (offset as i64).wrapping_add(1 << 62), reach }
+        const ROOM: i64 = 1 << 40;
+        Self { buffer, origin: 2 * ROOM + offset as i64 % ROOM, reach }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 
-use fft_core::Result;
+use fft_core::{Error, Result};
 use parking_lot::Mutex;
 use wgpu::{BufferBindingType, ComputePipeline};
 
@@ -47,6 +47,15 @@ impl Compiled {
         let mut pipelines = self.pipelines.lock();
         if let Some((_, pipeline)) = pipelines.iter().find(|(known, _)| known == variant) {
             return Ok(pipeline.clone());
+        }
+        let (needed, limit) = (
+            variant.views.len() + usize::from(self.shader.has_table),
+            context.most_storage_bindings,
+        );
+        if needed > limit {
+            return Err(Error::unsupported(format!(
+                "a kernel needs {needed} buffers, and this device allows {limit} (max_storage_buffers_per_shader_stage)"
+            )));
         }
         let storage = |read_only| BufferBindingType::Storage { read_only };
         let mut layout = vec![(Binding::Starts as u32, BufferBindingType::Uniform)];

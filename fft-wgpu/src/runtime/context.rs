@@ -14,6 +14,7 @@ use fft_core::{Error, Result};
 use lru::LruCache;
 use parking_lot::Mutex;
 use wgpu::wgc::device::{self as core, WaitIdleError};
+use wgpu::wgc::resource::ParentDevice;
 use wgpu::{BufferUsages, ComputePipeline, ErrorFilter};
 
 use super::addresses::Addresses;
@@ -31,7 +32,8 @@ pub struct Context {
     pub addresses: Addresses,
     pub(super) binding_alignment: u64,
     pub(super) longest_grid_side: usize,
-    pub(super) queue: wgpu::Queue,
+    pub(super) most_storage_bindings: usize,
+    queue: wgpu::Queue,
     device: wgpu::Device,
     core: (Arc<core::Device>, Arc<core::queue::Queue>),
     largest_buffer: u64,
@@ -64,6 +66,13 @@ impl Context {
     ) -> Result<Self> {
         let core = device.as_core().zip(queue.as_core());
         let core = core.ok_or_else(|| Error::unsupported("a custom backend of wgpu"))?;
+        if !Arc::ptr_eq(core.1.device(), &core.0) {
+            return Err(Error::invalid(
+                "queue",
+                "of another wgpu device",
+                "must be the device's own",
+            ));
+        }
         let own = device.limits();
         let threads =
             own.max_compute_invocations_per_workgroup.min(own.max_compute_workgroup_size_x);
@@ -88,6 +97,7 @@ impl Context {
             // No pair of doubles may straddle the start.
             binding_alignment: own.min_storage_buffer_offset_alignment.max(16).into(),
             longest_grid_side: own.max_compute_workgroups_per_dimension.max(1) as usize,
+            most_storage_bindings: own.max_storage_buffers_per_shader_stage as usize,
             queue,
             device,
             core,
@@ -154,30 +164,37 @@ impl Context {
                 format!("{bytes} bytes are more than this device's {limit} (max_buffer_size)");
             return Err(Error::out_of_memory_in("create_buffer", reason));
         }
-        let options = wgpu::BufferDescriptor {
-            label: Some("anyfft"),
-            size,
-            usage,
-            mapped_at_creation: false,
-        };
+        let mapped_at_creation = usage.contains(BufferUsages::MAP_WRITE);
+        let options =
+            wgpu::BufferDescriptor { label: Some("anyfft"), size, usage, mapped_at_creation };
         self.checked("create_buffer", |device| device.create_buffer(&options))
     }
 
-    fn filled(&self, contents: &[u8], usage: BufferUsages) -> Result<wgpu::Buffer> {
-        let buffer = self.buffer(contents.len(), usage | BufferUsages::COPY_DST)?;
-        self.checked("write_buffer", |_| self.queue.write_buffer(&buffer, 0, contents))?;
-        Ok(buffer)
+    /// Submits a copy of whole words from the host. If `write_buffer` had no room to stage them, it would lose the device.
+    pub(super) fn write(&self, buffer: &wgpu::Buffer, offset: usize, words: &[u8]) -> Result<()> {
+        let staging = self.buffer(words.len(), BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC)?;
+        let mapped = staging.get_mapped_range_mut(..).map(|mut view| view.copy_from_slice(words));
+        mapped.map_err(|error| Error::vendor("get_mapped_range", -1, error.to_string()))?;
+        self.submit(|encoder| {
+            staging.unmap();
+            encoder.copy_buffer_to_buffer(&staging, 0, buffer, offset as u64, staging.size());
+        })
     }
 
     pub fn table(&self, contents: &[u8]) -> Result<wgpu::Buffer> {
         self.limits.check_binding(contents.len())?;
-        let table = self.filled(contents, BufferUsages::STORAGE)?;
-        // The staged copy would stay until something else was submitted.
-        self.submit(|_| {}).map(|()| table)
+        let table = self.buffer(contents.len(), BufferUsages::STORAGE | BufferUsages::COPY_DST)?;
+        self.write(&table, 0, contents).map(|()| table)
     }
 
+    /// wgpu fills it ahead of the next submission, whoever makes that.
     pub(super) fn uniform(&self, words: &[u32]) -> Result<wgpu::Buffer> {
-        let make = || self.filled(bytemuck::cast_slice(words), BufferUsages::UNIFORM);
+        let make = || {
+            let buffer =
+                self.buffer(size_of_val(words), BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
+            let fill = |_: &_| self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(words));
+            self.checked("write_buffer", fill).map(|()| buffer)
+        };
         self.uniforms.lock().try_get_or_insert_ref(words, make).cloned()
     }
 

@@ -1,8 +1,8 @@
 //! Copies to the host. The device fills a staging buffer, and the host empties that once it has been mapped.
 
 use std::ops::Range;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use fft_core::lowering::Action;
 use fft_core::{Error, Result};
@@ -12,13 +12,14 @@ use super::context::Context;
 
 pub struct Download {
     staging: wgpu::Buffer,
-    mapped: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    /// Whether wgpu has said that it is mapped, or that it cannot be.
+    is_settled: Arc<AtomicBool>,
     /// The part of the staging buffer that was asked for.
     wanted: Range<usize>,
     host: *mut u8,
 }
 
-// SAFETY: only `finish` uses the pointer, and its caller vouches for it on whichever thread that is.
+// SAFETY: only `try_finish` uses the pointer, and its caller vouches for it on whichever thread that is.
 unsafe impl Send for Download {}
 
 impl Download {
@@ -38,37 +39,34 @@ impl Download {
                 staging.size(),
             );
         })?;
-        let (sender, mapped) = channel();
+        let is_settled = Arc::new(AtomicBool::new(false));
+        let flag = is_settled.clone();
         context.checked("map_async", |_| {
-            // Nobody listens if the download has been given up.
-            staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
+            staging.map_async(wgpu::MapMode::Read, .., move |_| flag.store(true, SeqCst));
         })?;
-        Ok(Self { staging, mapped, wanted: skipped..skipped + bytes, host })
+        Ok(Self { staging, is_settled, wanted: skipped..skipped + bytes, host })
     }
 
     pub fn writes_within(&self, host: &Range<usize>) -> bool {
         self.host.addr() < host.end && host.start < self.host.addr() + self.wanted.len()
     }
 
-    /// Comes after a wait for the work that was submitted before and by [`start`](Self::start).
+    /// Whether a poll has mapped the staging buffer yet, and so the copy is done. It does not go by the callback, which
+    /// may be waiting behind one of the application's that has called this.
     ///
     /// # Safety
     /// The host's bytes are still valid, and nothing else uses them.
-    pub unsafe fn finish(self, context: &Context) -> Result<()> {
-        let failed = |cause: &dyn ToString| Error::vendor("map_async", -1, cause.to_string());
-        // Any thread that polls the device may be the one that runs the callback.
-        loop {
-            context.poll(None, None)?;
-            match self.mapped.recv_timeout(Duration::from_millis(1)) {
-                Ok(outcome) => break outcome.map_err(|error| failed(&error))?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(error) => return Err(failed(&error)),
+    pub unsafe fn try_finish(&self) -> Result<bool> {
+        let was_settled = self.is_settled.load(SeqCst);
+        match (self.staging.get_mapped_range(..), was_settled) {
+            (Ok(view), _) => {
+                let bytes = &view[self.wanted.clone()];
+                // SAFETY: the caller vouches for the host's bytes, which are as many.
+                unsafe { self.host.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+                Ok(true)
             }
+            (Err(_), false) => Ok(false),
+            (Err(error), true) => Err(Error::vendor("map_async", -1, error.to_string())),
         }
-        let view = self.staging.get_mapped_range(..).map_err(|error| failed(&error))?;
-        let bytes = &view[self.wanted];
-        // SAFETY: the caller vouches for the host's bytes, which are as many.
-        unsafe { self.host.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-        Ok(())
     }
 }

@@ -63,20 +63,22 @@ pub(super) struct Point {
 }
 
 impl Point {
+    /// A poll runs the application's callbacks, which may call anyfft, so it is never made with the lock held.
     fn passes_within(&self, timeout: Option<Duration>) -> Result<bool> {
-        let context = &self.timeline.context;
-        let mut outcome = context.poll(self.submission, timeout);
+        let mut outcome = self.timeline.context.poll(self.submission, timeout);
         if outcome == Ok(false) {
             return outcome;
         }
-        // After a failure they are dropped all the same, since their memory may now be freed.
         let mut backlog = self.timeline.backlog.lock();
-        while backlog.finished < self.downloads
-            && let Some(download) = backlog.unfinished.pop_front()
-        {
-            backlog.finished += 1;
+        while backlog.finished < self.downloads {
             // SAFETY: no event after it has passed yet, since each takes this lock before it does.
-            outcome = outcome.and_then(|_| unsafe { download.finish(context) }.map(|()| true));
+            outcome = outcome.and_then(|_| unsafe { backlog.unfinished[0].try_finish() });
+            if outcome == Ok(false) {
+                break;
+            }
+            // After a failure they are dropped all the same, since their memory may now be freed.
+            backlog.unfinished.pop_front();
+            backlog.finished += 1;
         }
         outcome
     }

@@ -1,4 +1,4 @@
-//! All the calls of wgpu: buffers, pipelines, submissions and waits.
+//! The work on an open device: buffers, pipelines, submissions and waits.
 
 mod addresses;
 mod bindings;

@@ -97,7 +97,10 @@ unsafe impl Queue for WgpuQueue {
         let download = Download::start(&self.timeline.context, device.addr(), host, bytes)?;
         self.synchronize()?;
         // SAFETY: the caller vouches for the host's bytes until this returns.
-        unsafe { download.finish(&self.timeline.context) }
+        while !unsafe { download.try_finish() }? {
+            self.timeline.context.poll(None, None)?;
+        }
+        Ok(())
     }
 
     unsafe fn start_download(

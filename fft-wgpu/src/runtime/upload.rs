@@ -33,14 +33,16 @@ pub fn upload(context: &Context, data: &[u8], address: usize) -> Result<()> {
     let (head, rest) = data.split_at((offset.wrapping_neg() % WORD).min(data.len()));
     let (words, tail) = rest.split_at(rest.len() / WORD * WORD);
     if !words.is_empty() {
-        let start = (offset + head.len()) as u64;
-        context.checked("write_buffer", |_| context.queue.write_buffer(&buffer, start, words))?;
+        context.write(&buffer, offset + head.len(), words)?;
     }
     let ends = [(offset, head), (offset + head.len() + words.len(), tail)];
     let ends = ends.into_iter().filter(|(_, bytes)| !bytes.is_empty());
     let patches =
         ends.map(|(at, bytes)| patch(context, &buffer, at, bytes)).collect::<Result<Vec<_>>>()?;
-    context.submit(|encoder| Dispatch::encode_all(&patches, encoder))
+    match patches.is_empty() {
+        true => Ok(()),
+        false => context.submit(|encoder| Dispatch::encode_all(&patches, encoder)),
+    }
 }
 
 /// Writes `bytes`, which lie within one word.

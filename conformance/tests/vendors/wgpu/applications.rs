@@ -1,5 +1,8 @@
 //! An application's own device, buffers and command encoders. wgpu's handler panics on any error that reaches it.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use anyfft::{Complex, Descriptor, Error, Norm, WgpuDevice, wgpu};
 use wgpu::BufferUsages;
 
@@ -106,4 +109,36 @@ fn neighbouring_parts_of_one_buffer_serve_as_input_and_output() {
         .execute(&input, &mut output)
         .unwrap();
     assert_eq!(data.to_vec().unwrap(), [3.0, 1.0, 4.0, 2.0, 9.0].map(Complex::from));
+}
+
+/// Wherever wgpu runs one, no lock of anyfft's may be held.
+#[test]
+#[ignore = "needs a wgpu adapter"]
+fn a_callback_may_call_the_plan_that_set_it_off() {
+    let Application { queue: own, ffts, .. } = &Application::new(wgpu::Limits::default());
+    let plan = Descriptor::complex_forward::<f32>([4096]).plan(ffts.device()).unwrap();
+    let input = Arc::new(ffts.device().upload(&[Complex::<f32>::ONE; 4096]).unwrap());
+    let device = ffts.device().clone();
+    let transform = move |meanwhile: &dyn Fn()| {
+        let queue = device.create_queue().unwrap();
+        let (mut output, mut pinned) =
+            (device.zeros::<Complex<f32>>(4096).unwrap(), device.pinned_zeros(4096).unwrap());
+        for _ in 0..3 {
+            meanwhile();
+            plan.on(&queue).execute(&*input, &mut output).unwrap();
+        }
+        queue.start_download(&output, &mut pinned).unwrap();
+        meanwhile();
+        assert_eq!(pinned.as_slice().unwrap()[0], Complex::new(4096.0_f32, 0.0));
+    };
+    let finished = Arc::new(AtomicUsize::new(0));
+    let add_callback = || {
+        let (transform, finished) = (transform.clone(), finished.clone());
+        own.on_submitted_work_done(move || {
+            transform(&|| {});
+            finished.fetch_add(1, Relaxed);
+        });
+    };
+    (0..20).for_each(|_| transform(&add_callback));
+    assert_eq!(finished.load(Relaxed), 80);
 }

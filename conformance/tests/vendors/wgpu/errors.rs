@@ -20,14 +20,21 @@ fn what_is_past_a_limit_names_that_limit() {
     let limits = wgpu::Limits {
         max_storage_buffer_binding_size: 1 << 16,
         max_buffer_size: 1 << 17,
+        max_storage_buffers_per_shader_stage: 3,
         ..Default::default()
     };
     let app = Application::new(limits);
     let device = app.ffts.device();
     let line = |length: usize| Descriptor::complex_forward::<f32>([length]);
-    for descriptor in
-        [line(1 << 40), line(64).batch(129), line(2).input_strides([1 << 40]), line(4099)]
-    {
+    for descriptor in [
+        line(1 << 40),
+        line(64).batch(129),
+        line(2).input_strides([1 << 40]),
+        line(4099),
+        line(3067),
+        line(2).input_strides([1 << 59]),
+        line(1 << 12).input_extents([anyfft::Extent::Range(0..2)]).input_strides([1 << 58]),
+    ] {
         assert_names(descriptor.plan(device), "max_storage_buffer_binding_size");
     }
     assert_names(
@@ -35,6 +42,11 @@ fn what_is_past_a_limit_names_that_limit() {
         "max_storage_buffer_binding_size",
     );
     assert_names(Descriptor::complex_forward::<f64>([8]).plan(device), "no double precision");
+    let planar = line(64).input_type(anyfft::ArrayType::ComplexPlanar);
+    assert_names(planar.plan(device), "max_storage_buffers_per_shader_stage");
+    let cosine = Descriptor::real_to_real::<f32>([1 << 36], [anyfft::R2rKind::Dct2]);
+    assert_names(cosine.plan(device), "max_storage_buffer_binding_size");
+    assert_names(line(1 << 36).window(anyfft::Window::Hann).plan(device), "max_buffer_size");
     assert_names(device.zeros::<u8>((1 << 17) + 1), "max_buffer_size");
     let mut whole = device.zeros::<f32>(1 << 15).unwrap();
     assert_names(
@@ -60,6 +72,7 @@ fn an_unfit_buffer_is_refused() {
         adopt(&app.buffer(8, BufferUsages::STORAGE)).unwrap().write(&[Complex::ONE]),
         "COPY_DST",
     );
+    assert_names(WgpuDevice::new(&app.device, &other.queue), "another wgpu device");
     let destroyed = app.buffer(32, ANY_USE);
     destroyed.destroy();
     assert_names(transform(&destroyed), "destroyed");
