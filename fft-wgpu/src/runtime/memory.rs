@@ -22,7 +22,7 @@ impl WgpuMemory {
 
     pub(crate) fn adopt(context: &Arc<Context>, buffer: &wgpu::Buffer) -> Result<Self> {
         if !buffer.usage().contains(BufferUsages::STORAGE) {
-            let usage = format_args!("{:?}", buffer.usage());
+            let usage = format!("{:?}", buffer.usage());
             return Err(Error::invalid("buffer usage", usage, "must include STORAGE"));
         }
         if !buffer.size().is_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT) {

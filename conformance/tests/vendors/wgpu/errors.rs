@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use anyfft::{Complex, Descriptor, Error, Result, WgpuDevice, wgpu};
+use anyfft::{Complex, Descriptor, DeviceKind, Error, Result, WgpuDevice, wgpu};
 use wgpu::BufferUsages;
 
 use super::applications::{ANY_USE, Application};
@@ -21,6 +21,9 @@ fn what_is_past_a_limit_names_that_limit() {
         max_storage_buffer_binding_size: 1 << 16,
         max_buffer_size: 1 << 17,
         max_storage_buffers_per_shader_stage: 3,
+        // wgpu raises that one to these.
+        max_storage_buffers_in_vertex_stage: 3,
+        max_storage_buffers_in_fragment_stage: 3,
         ..Default::default()
     };
     let app = Application::new(limits);
@@ -102,7 +105,7 @@ fn a_lost_device_fails_every_call_and_can_be_dropped() {
     assert_names(Descriptor::real_forward::<f32>([6]).plan(device), "lost");
 }
 
-/// wgpu refuses to pass a share of the memory's budget as if the driver had run out.
+/// A GPU is held to half of its memory, and a software device by the addresses that the process may have.
 #[test]
 #[ignore = "needs a wgpu adapter"]
 fn running_out_of_memory_is_an_error_and_the_device_goes_on() {
@@ -116,7 +119,25 @@ fn running_out_of_memory_is_an_error_and_the_device_goes_on() {
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
     let ffts = WgpuDevice::new(&device, &queue).unwrap();
-    let hoard: Result<Vec<_>> = (0..1024).map(|_| ffts.device().zeros::<u8>(256 << 20)).collect();
+    let hoard =
+        || (0..1024).map(|_| ffts.device().zeros::<u8>(256 << 20)).collect::<Result<Vec<_>>>();
+    let hoard = match ffts.device().info().kind() {
+        DeviceKind::Cpu => within_addresses(64 << 30, hoard),
+        _ => hoard(),
+    };
     assert!(matches!(hoard, Err(Error::OutOfMemory { .. })), "{:?}", hoard.map(|it| it.len()));
     assert_conforms(ffts.device(), &Descriptor::complex_forward::<f32>([8]));
+}
+
+fn within_addresses<R>(bytes: u64, work: impl FnOnce() -> R) -> R {
+    let mut usual = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: each call is given a valid limit.
+    unsafe {
+        assert_eq!(libc::getrlimit(libc::RLIMIT_AS, &mut usual), 0);
+        let lowered = libc::rlimit { rlim_cur: bytes.min(usual.rlim_cur), ..usual };
+        assert_eq!(libc::setrlimit(libc::RLIMIT_AS, &lowered), 0);
+        let result = work();
+        assert_eq!(libc::setrlimit(libc::RLIMIT_AS, &usual), 0);
+        result
+    }
 }
