@@ -261,3 +261,26 @@ fn compile(
         cache: None,
     })
 }
+
+/// lavapipe grants any amount of memory, so the lack of it is reported here as a driver's would be.
+#[test]
+fn a_lack_of_memory_is_named_ahead_of_what_it_causes_and_the_device_goes_on() {
+    let (device, queue) = wgpu::Device::noop(&Default::default());
+    let context = Context::new(0, device, queue, true).unwrap();
+    let unusable = |device: &wgpu::Device| {
+        let usage = BufferUsages::empty();
+        device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 4,
+            usage,
+            mapped_at_creation: false,
+        })
+    };
+    let starved = context.checked("create_buffer", |device| {
+        context.core.0.handle_error_nolabel(core::DeviceError::OutOfMemory, "create_buffer");
+        unusable(device)
+    });
+    assert!(matches!(starved, Err(Error::OutOfMemory { .. })), "{starved:?}");
+    assert!(matches!(context.checked("create_buffer", unusable), Err(Error::Vendor { .. })));
+    context.table(&[0; 8]).unwrap();
+}

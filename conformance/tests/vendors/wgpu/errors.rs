@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use anyfft::{Complex, Descriptor, DeviceKind, Error, Result, WgpuDevice, wgpu};
+use anyfft::{Complex, Descriptor, Result, WgpuDevice, wgpu};
 use wgpu::BufferUsages;
 
 use super::applications::{ANY_USE, Application};
@@ -103,41 +103,4 @@ fn a_lost_device_fails_every_call_and_can_be_dropped() {
     assert_names(data.to_vec(), "lost");
     assert_names(device.zeros::<u8>(1), "lost");
     assert_names(Descriptor::real_forward::<f32>([6]).plan(device), "lost");
-}
-
-/// A GPU is held to half of its memory, and a software device by the addresses that the process may have.
-#[test]
-#[ignore = "needs a wgpu adapter"]
-fn running_out_of_memory_is_an_error_and_the_device_goes_on() {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        memory_budget_thresholds: wgpu::MemoryBudgetThresholds {
-            for_resource_creation: Some(50),
-            for_device_loss: None,
-        },
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    });
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    let ffts = WgpuDevice::new(&device, &queue).unwrap();
-    let hoard =
-        || (0..1024).map(|_| ffts.device().zeros::<u8>(256 << 20)).collect::<Result<Vec<_>>>();
-    let hoard = match ffts.device().info().kind() {
-        DeviceKind::Cpu => within_addresses(64 << 30, hoard),
-        _ => hoard(),
-    };
-    assert!(matches!(hoard, Err(Error::OutOfMemory { .. })), "{:?}", hoard.map(|it| it.len()));
-    assert_conforms(ffts.device(), &Descriptor::complex_forward::<f32>([8]));
-}
-
-fn within_addresses<R>(bytes: u64, work: impl FnOnce() -> R) -> R {
-    let mut usual = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: each call is given a valid limit.
-    unsafe {
-        assert_eq!(libc::getrlimit(libc::RLIMIT_AS, &mut usual), 0);
-        let lowered = libc::rlimit { rlim_cur: bytes.min(usual.rlim_cur), ..usual };
-        assert_eq!(libc::setrlimit(libc::RLIMIT_AS, &lowered), 0);
-        let result = work();
-        assert_eq!(libc::setrlimit(libc::RLIMIT_AS, &usual), 0);
-        result
-    }
 }
