@@ -48,6 +48,9 @@ fn under_validation(setting: &Setting, shard: &str) -> Result<()> {
         ("VK_LAYER_VALIDATE_SYNC", "1"),
         ("VK_LAYER_DEBUG_ACTION", "VK_DBG_LAYER_ACTION_LOG_MSG"),
         ("VK_LAYER_REPORT_FLAGS", "error,warn,info"),
+        // naga gives every array a stride, which this rule forbids outside buffers. No WGSL with an array in workgroup
+        // memory can avoid that, and wgpu's own messenger drops it too.
+        ("VK_LAYER_MESSAGE_ID_FILTER", "VUID-StandaloneSpirv-None-10684"),
     ];
     let mut runner = setting.cargo("run", "anyfft-conformance");
     let printed = output(runner.envs(layer).args(["--", "--in-process", "--shard", shard]))?;
