@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use crate::process::{artifact, cargo, in_workspace, output};
+use crate::process::{artifact, cargo, in_workspace, output, run};
 
 /// What fits comfortably wherever a GPU is borrowed.
 const MOST_BYTES: u64 = 40_000_000;
@@ -33,8 +33,13 @@ pub fn make(Options { out, tokens }: &Options) -> Result<()> {
     fs::create_dir_all(out).with_context(|| format!("cannot make {}", out.display()))?;
     let mut bytes = 0;
     for (name, source) in files {
-        bytes += fs::copy(&source, out.join(name))
-            .with_context(|| format!("cannot copy {}", source.display()))?;
+        let copy = out.join(name);
+        fs::copy(&source, &copy).with_context(|| format!("cannot copy {}", source.display()))?;
+        // The programs are those with no extension, and symbols are a fifth of each.
+        if copy.extension().is_none() {
+            run(Command::new("strip").arg(&copy))?;
+        }
+        bytes += copy.metadata()?.len();
     }
     ensure!(bytes < MOST_BYTES, "the bundle has {bytes} bytes, and should have under {MOST_BYTES}");
     println!(
