@@ -15,11 +15,11 @@ mod descriptor;
 mod element;
 mod error;
 mod extent;
+mod factors;
 #[doc(hidden)]
 pub mod float_mode;
 #[doc(hidden)]
 pub mod fork;
-mod gcd;
 mod hints;
 pub mod lowering;
 mod names;
@@ -49,4 +49,4 @@ pub use vocabulary::{ArrayType, Norm, OptimizeStrategy, Placement, PlanKind, Pre
 pub use window::Window;
 
 #[doc(hidden)]
-pub use {gcd::gcd, names::parse_name, problem::Loop};
+pub use {factors::gcd, factors::is_smooth, names::parse_name, problem::Loop};

@@ -3,8 +3,8 @@
 use std::ffi::c_longlong;
 
 use fft_core::lowering::needs::{self, Verdict};
-use fft_core::{Axis, Placement, PlanKind, Problem};
-use fft_gpu::{Version, is_smooth};
+use fft_core::{Axis, Placement, PlanKind, Problem, is_smooth};
+use fft_gpu::Version;
 
 pub const MAX_RANK: usize = 3;
 

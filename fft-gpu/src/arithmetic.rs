@@ -57,26 +57,15 @@ impl Combination {
         });
         Self {
             elements: arithmetic.elements() as u64,
-            factor: [formula.factor.re, formula.factor.im].map(|part| {
-                match Self::precision(formula) {
-                    Precision::Double => part.to_bits(),
-                    _ => (part as f32).to_bits().into(),
-                }
+            factor: [formula.factor.re, formula.factor.im].map(|part| match formula.precision() {
+                Precision::Double => part.to_bits(),
+                _ => (part as f32).to_bits().into(),
             }),
             rank: arithmetic.axes().len() as u32,
             conjugates: formula.conjugates.into(),
             kinds: [0, 1, 2, 3]
                 .map(|it| formula.numbers()[it].map_or(0, |number| kind(number, operands[it]))),
             axes: std::array::from_fn(|_| axes.next().unwrap_or_default()),
-        }
-    }
-
-    /// The precision that `formula` is computed in. One kernel serves all the formulas of each.
-    pub fn precision(formula: &Formula) -> Precision {
-        if formula.target.precision == Precision::Double {
-            Precision::Double
-        } else {
-            Precision::Single
         }
     }
 }
@@ -100,7 +89,7 @@ impl ArithmeticKernels {
         modules: &Modules,
         formula: &Formula,
     ) -> Result<ffi::Function> {
-        let precision = Combination::precision(formula);
+        let precision = formula.precision();
         let slot = &mut self.0.lock()[usize::from(precision == Precision::Double)];
         if let Some(loaded) = slot {
             return Ok(loaded.function);

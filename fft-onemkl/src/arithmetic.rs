@@ -19,7 +19,7 @@ use crate::variant::{Function, Variant};
 struct Argument(Combination, [u8; size_of::<Walk>() - size_of::<Combination>()]);
 
 pub fn kernel(context: &Context, formula: &Formula) -> Result<Arc<Handle>> {
-    let variant = Variant::new(Function::Combine, [Combination::precision(formula); 2]);
+    let variant = Variant::new(Function::Combine, [formula.precision(); 2]);
     compiler::kernel(
         context,
         variant.ok_or_else(|| Error::unsupported(format!("a kernel for {formula:?}")))?,

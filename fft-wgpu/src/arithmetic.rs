@@ -68,15 +68,7 @@ fn shader(formula: &Formula, threads: usize) -> Shader {
     let (target, sum) = (planes.len() - 1, Vec::from_iter(terms).join(" + "));
     let entry = elementwise_entry(threads);
     let body = format!("{ARGUMENTS}\n{entry}{WALK}    write{target}(at[3], {sum});\n}}\n");
-    Shader { body, precision: precision(formula), planes, has_table: false, has_arguments: true }
-}
-
-fn precision(formula: &Formula) -> Precision {
-    if formula.target.precision == Precision::Double {
-        Precision::Double
-    } else {
-        Precision::Single
-    }
+    Shader { body, precision: formula.precision(), planes, has_table: false, has_arguments: true }
 }
 
 pub fn prepare(context: &Context, formula: &Formula) -> Result<()> {
@@ -100,7 +92,7 @@ pub fn dispatch(
     let spans = present(formula).map(span).collect::<Result<Vec<_>>>()?;
 
     let Complex { re, im } = formula.factor;
-    let mut words = Vec::from(match precision(formula) {
+    let mut words = Vec::from(match formula.precision() {
         Precision::Double => bytemuck::cast::<_, [u32; 4]>([re, im]),
         _ => bytemuck::cast([re as f32, im as f32, 0.0, 0.0]),
     });

@@ -46,6 +46,16 @@ impl Formula {
         let [x, y, z] = self.operands;
         [x, y, z, Some(self.target)]
     }
+
+    /// The precision that it is computed in.
+    #[doc(hidden)]
+    pub fn precision(&self) -> Precision {
+        if self.target.precision == Precision::Double {
+            Precision::Double
+        } else {
+            Precision::Single
+        }
+    }
 }
 
 /// One axis of an [`Arithmetic`].

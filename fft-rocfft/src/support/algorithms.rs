@@ -1,7 +1,7 @@
 //! Which algorithms rocFFT's planner may choose, by its `node_factory.cpp` and its lists of kernels.
 
-use fft_core::{Axis, Placement, PlanKind, Problem};
-use fft_gpu::{Version, is_smooth};
+use fft_core::{Axis, Placement, PlanKind, Problem, is_smooth};
+use fft_gpu::Version;
 
 /// A length with a greater prime factor goes through Bluestein's algorithm.
 const LARGEST_RADIX: usize = 17;

@@ -5,13 +5,7 @@ pub const LARGEST_RADIX: usize = 16;
 
 /// Whether butterflies alone can transform it.
 pub fn is_smooth(length: usize) -> bool {
-    let without = |mut rest: usize, prime: usize| {
-        while rest.is_multiple_of(prime) {
-            rest /= prime;
-        }
-        rest
-    };
-    (2..=LARGEST_RADIX).fold(length, without) == 1
+    fft_core::is_smooth(length, LARGEST_RADIX)
 }
 
 /// The fewest factors of a smooth `length` that are at most `largest`, as even as they can be, in falling order.

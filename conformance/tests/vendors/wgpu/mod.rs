@@ -62,7 +62,7 @@ fn unrolled_kernels_conform_at_the_default_limits() {
 
 #[test]
 #[ignore = "needs a wgpu adapter"]
-fn every_half_survives_a_copy_and_products_round_to_even() {
+fn products_of_every_half_round_to_even() {
     let (device, _) = open::<Wgpu>();
     let (queue, halves) =
         (device.create_queue().unwrap(), Vec::from_iter((0..=u16::MAX).map(f16::from_bits)));

@@ -1,4 +1,9 @@
-//! The factors of a length, by which both libraries choose their algorithm.
+//! The factors of whole numbers.
+
+/// The greatest common divisor. That of 0 and a number is the number.
+pub fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
 
 /// Whether `length`, which is not zero, has no prime factor above `largest`.
 pub fn is_smooth(mut length: usize, largest: usize) -> bool {
